@@ -1,0 +1,54 @@
+# Every target sets up .venv by itself. Choose the interpreter with PYTHON=python3.12.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: help serve test lint format clean
+
+help:
+	@echo 'make serve    run the server; pass options as ARGS="--port 9000"'
+	@echo 'make test     run the tests; pass options as ARGS="-k vote"'
+	@echo 'make lint     check style, types and imports'
+	@echo 'make format   fix what style can be fixed'
+	@echo 'make clean    remove .venv; games are kept'
+
+serve: .venv/.server
+	@exec $(BIN)/dixit serve $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/.dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+clean:
+	rm -rf .venv
+
+.venv/.server: pyproject.toml constraints.txt | .venv/.pip
+	@echo 'Installing the server into .venv'
+	@$(INSTALL) -e .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | .venv/.pip
+	@echo 'Installing the server and its development tools into .venv'
+	@$(INSTALL) -e '.[dev]'
+	@touch $@ .venv/.server
+
+# Debian ships Python without ensurepip, so the system's pip may have to stand in for it.
+.venv/.pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo 'Python 3.11 or newer is needed. Name one, as in: make serve PYTHON=python3.12' >&2; \
+		exit 1; }
+	@$(PYTHON) -m venv --without-pip .venv
+	@$(BIN)/python -m ensurepip >/dev/null 2>&1 \
+		|| $(PYTHON) -m pip --python $(BIN)/python install --quiet pip 2>/dev/null || { \
+		echo 'Could not put pip into .venv. On Debian or Ubuntu: sudo apt install python3-venv' >&2; \
+		exit 1; }
+	@touch $@
