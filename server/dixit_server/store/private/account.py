@@ -57,7 +57,7 @@ def run(command: Command, *, stdin: str = "", inherit: Sequence[int] = ()) -> st
         except BaseException:
             with suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)
-            child.wait()
+            child.communicate()  # The pipe closes only when its children are gone too.
             raise
     if child.returncode != 0:
         raise PostgresError(f"{command[0]} failed: {complaint(output)}")
