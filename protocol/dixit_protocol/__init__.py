@@ -1,0 +1,3 @@
+"""The Dixit wire protocol. Each version is a package of its own: import `dixit_protocol.v1`."""
+
+SUPPORTED_PROTOCOLS = (1,)

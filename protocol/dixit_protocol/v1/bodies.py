@@ -1,0 +1,163 @@
+"""The bodies of HTTP requests and replies."""
+
+from msgspec import Struct
+
+from dixit_protocol.v1.commands import Command, CommandId
+from dixit_protocol.v1.events import Entry
+from dixit_protocol.v1.settings import Ruleset, SettingsChange
+from dixit_protocol.v1.terms import CardId, GameId, Millis, PlayerId, Seq
+
+
+class _Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class CreateGame(_Request, frozen=True, kw_only=True):
+    """Open a game, and take its first seat as host."""
+
+    name: str
+    color: str | None = None
+    settings: SettingsChange | None = None
+
+
+class JoinGame(_Request, frozen=True, kw_only=True):
+    """Take a seat, in the colour asked for or else the first free one."""
+
+    name: str
+    color: str | None = None
+
+
+class CommandRequest(_Request, frozen=True, kw_only=True):
+    """A command, sent over HTTP."""
+
+    id: CommandId
+    command: Command
+
+
+class Seat(Struct, frozen=True, kw_only=True):
+    """A place at a table. Whoever has the `token` holds the seat, so keep it secret."""
+
+    game: GameId
+    player: PlayerId
+    token: str
+
+    def __repr__(self) -> str:
+        return f"Seat(game={self.game!r}, player={self.player!r}, token=...)"
+
+
+class Accepted(Struct, frozen=True, kw_only=True):
+    """A command is safely stored; `seq` is its last event's."""
+
+    seq: Seq
+
+
+class EventPage(Struct, frozen=True, kw_only=True):
+    """Entries of the log, never splitting a command's. If there are `more`, ask again at once."""
+
+    events: tuple[Entry, ...]
+    more: bool
+
+
+class GameSummary(Struct, frozen=True, kw_only=True):
+    """A line in the list of games. `players` and `winners` are names."""
+
+    game: GameId
+    status: str
+    created_at: Millis
+    ruleset: str
+    deck: str
+    players: tuple[str, ...]
+    free_seats: int
+    round: int
+    winners: tuple[str, ...]
+
+
+class GamePage(Struct, frozen=True, kw_only=True):
+    """Listed games, newest first. Pass `next` as `cursor` for more; it is null on the last page."""
+
+    games: tuple[GameSummary, ...]
+    next: str | None
+
+
+class DeckSummary(Struct, frozen=True, kw_only=True):
+    """A deck that a host may pick, of `size` cards. Unless `bots_see`, bots play it blind."""
+
+    id: str
+    name: str
+    size: int
+    bots_see: bool
+
+
+class DeckList(Struct, frozen=True, kw_only=True):
+    """The decks on offer, the built-in one first."""
+
+    decks: tuple[DeckSummary, ...]
+
+
+class Card(Struct, frozen=True, kw_only=True):
+    """A picture. `image` and the smaller `thumbnail` are URLs, relative to the deck's own."""
+
+    id: CardId
+    image: str
+    thumbnail: str
+    description: str
+
+
+class Deck(Struct, frozen=True, kw_only=True):
+    """One version of a deck. What an `id` names never changes."""
+
+    id: str
+    name: str
+    bots_see: bool
+    cards: tuple[Card, ...]
+
+
+class SoundStored(Struct, frozen=True, kw_only=True):
+    """A recording is stored; name it as `sound` in `give_clue`."""
+
+    sound: str
+
+
+class Rate(Struct, frozen=True, kw_only=True):
+    """So many at once, and after that so many a second."""
+
+    burst: int
+    per_second: float
+
+
+class Limits(Struct, frozen=True, kw_only=True):
+    """The server's limits. Those for a seat or an address are null when the operator lifts them."""
+
+    frame_bytes: int
+    name_characters: int
+    clue_characters: int
+    chat_characters: int
+    chat_messages_per_seat: int
+    chat_messages_per_game: int
+    joins_per_game: int
+    events_per_game: int
+    sound_bytes: int
+    sound_seconds: int
+    hello_seconds: float
+    heartbeat_seconds: float
+    wait_seconds: float
+    grace_seconds: float
+    host_away_seconds: float
+    abandon_seconds: int
+    commands_per_seat: Rate | None
+    creations_per_address: Rate | None
+    requests_per_address: Rate | None
+    sockets_per_address: int | None
+
+
+class Info(Struct, frozen=True, kw_only=True):
+    """What this server is and allows. `lan_url` is where others on its network can reach it."""
+
+    version: str
+    protocols: tuple[int, ...]
+    now: Millis
+    rulesets: tuple[Ruleset, ...]
+    colors: tuple[str, ...]
+    limits: Limits
+    creation_key_required: bool
+    lan_url: str | None

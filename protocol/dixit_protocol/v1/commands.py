@@ -1,0 +1,139 @@
+"""What a player may ask for. The server refuses a field that it does not know."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from dixit_protocol.v1.settings import SettingsChange
+from dixit_protocol.v1.terms import CardId, PlayerId
+
+Round = Annotated[int, Meta(description="The round this move is meant for, counted from 1.")]
+CommandId = Annotated[
+    str,
+    Meta(
+        min_length=1,
+        max_length=128,
+        description="Chosen by the client, and new for each command of a seat. "
+        "Resending an accepted id returns the first answer and changes nothing.",
+    ),
+]
+
+
+class _Command(
+    Struct,
+    frozen=True,
+    kw_only=True,
+    tag_field="type",
+    forbid_unknown_fields=True,
+    omit_defaults=True,
+):
+    pass
+
+
+class GiveClue(_Command, tag="give_clue", frozen=True, kw_only=True):
+    """As storyteller, pick a card and give its clue.
+
+    The text may be empty if `sound` names an uploaded recording, or the clue was said `aloud`.
+    """
+
+    round: Round
+    card: CardId
+    clue: str = ""
+    sound: str | None = None
+    aloud: bool = False
+
+
+class PlayCards(_Command, tag="play_cards", frozen=True, kw_only=True):
+    """Hand in a card that suits the clue: two cards in a three-player round."""
+
+    round: Round
+    cards: tuple[CardId, ...]
+
+
+class Vote(_Command, tag="vote", frozen=True, kw_only=True):
+    """Name the card you take for the storyteller's. Large Odyssey tables allow a second card."""
+
+    round: Round
+    cards: tuple[CardId, ...]
+
+
+class Leave(_Command, tag="leave", frozen=True):
+    """Give up your seat. The token still lets you watch, until a bot takes the seat."""
+
+
+class ChangeColor(_Command, tag="change_color", frozen=True, kw_only=True):
+    """Take a free colour, in the lobby."""
+
+    color: str
+
+
+class Chat(_Command, tag="chat", frozen=True, kw_only=True):
+    """Say something. Anyone who can watch the game can read it."""
+
+    text: str
+
+
+class Wake(_Command, tag="wake", frozen=True):
+    """Restart the timers and bots of an idle game. Any other move by a person does so too."""
+
+
+class Rematch(_Command, tag="rematch", frozen=True):
+    """After the end, open a new game with the same people, tokens and settings, and host it."""
+
+
+class StartGame(_Command, tag="start_game", frozen=True):
+    """Host only: shuffle and deal."""
+
+
+class AddBot(_Command, tag="add_bot", frozen=True, kw_only=True):
+    """Host only: seat a bot. If it `replaces` someone who left, it takes their hand and score."""
+
+    replaces: PlayerId | None = None
+
+
+class ChangeSettings(_Command, tag="change_settings", frozen=True, kw_only=True):
+    """Host only. Once the game has started, only `timers`, `listed` and `locked` may change."""
+
+    settings: SettingsChange
+
+
+class RemovePlayer(_Command, tag="remove_player", frozen=True, kw_only=True):
+    """Host only: make a person or a bot leave."""
+
+    player: PlayerId
+
+
+class PassHost(_Command, tag="pass_host", frozen=True, kw_only=True):
+    """Host only: make another person the host."""
+
+    player: PlayerId
+
+
+class MoveOn(_Command, tag="move_on", frozen=True, kw_only=True):
+    """Host only: stop waiting, as if time had run out in this round and phase."""
+
+    round: Round
+    phase: str
+
+
+class EndGame(_Command, tag="end_game", frozen=True):
+    """Host only: end the game on the present scores."""
+
+
+Command = (
+    GiveClue
+    | PlayCards
+    | Vote
+    | Leave
+    | ChangeColor
+    | Chat
+    | Wake
+    | Rematch
+    | StartGame
+    | AddBot
+    | ChangeSettings
+    | RemovePlayer
+    | PassHost
+    | MoveOn
+    | EndGame
+)

@@ -1,0 +1,260 @@
+"""What happened, as one viewer may see it. A field that is a secret is absent for all others."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from dixit_protocol.v1.results import RoundResult
+from dixit_protocol.v1.settings import Ruleset, Settings
+from dixit_protocol.v1.terms import CardId, GameId, Millis, PlayerId, Seq
+
+
+class _Event(Struct, frozen=True, kw_only=True, tag_field="type", omit_defaults=True):
+    pass
+
+
+class GameCreated(_Event, tag="game_created", frozen=True, kw_only=True):
+    """The first event. `seed_hash` is the SHA-256 of the secret seed behind every shuffle."""
+
+    game: GameId
+    settings: Settings
+    rules: Ruleset
+    seed_hash: str
+
+
+class SettingsChanged(_Event, tag="settings_changed", frozen=True, kw_only=True):
+    """The host changed the settings. If the timers changed, the running deadline is dropped."""
+
+    settings: Settings
+    rules: Ruleset
+
+
+class PlayerJoined(_Event, tag="player_joined", frozen=True, kw_only=True):
+    """Someone took the last place in seat order. After the start, their `standing` is `waiting`."""
+
+    player: PlayerId
+    name: str
+    color: str
+    bot: bool
+    standing: str
+
+
+class PlayerLeft(_Event, tag="player_left", frozen=True, kw_only=True):
+    """A player left, or was removed `by` the host.
+
+    One who was ever dealt in is `kept` among the players, with the standing `left`.
+    """
+
+    player: PlayerId
+    by: PlayerId | None
+    kept: bool
+
+
+class BotStoodIn(_Event, tag="bot_stood_in", frozen=True, kw_only=True):
+    """A bot took the seat and score of a player who had left. Only that seat sees `hand`."""
+
+    player: PlayerId
+    name: str
+    color: str
+    standing: str
+    hand: tuple[CardId, ...] | None = None
+
+
+class ColorChanged(_Event, tag="color_changed", frozen=True, kw_only=True):
+    """A player took another colour."""
+
+    player: PlayerId
+    color: str
+
+
+class HostChanged(_Event, tag="host_changed", frozen=True, kw_only=True):
+    """There is a new host, or none while no person is at the table."""
+
+    host: PlayerId | None
+
+
+class TokenReissued(_Event, tag="token_reissued", frozen=True, kw_only=True):
+    """A seat was given a fresh token `by` its owner or the host. The old one no longer works."""
+
+    player: PlayerId
+    by: PlayerId
+
+
+class ChatPosted(_Event, tag="chat_posted", frozen=True, kw_only=True):
+    """A player said something."""
+
+    player: PlayerId
+    text: str
+
+
+class GameStarted(_Event, tag="game_started", frozen=True, kw_only=True):
+    """The deck was shuffled into a `pile` of so many cards. The first deal follows."""
+
+    pile: int
+
+
+class DiscardsReshuffled(_Event, tag="discards_reshuffled", frozen=True, kw_only=True):
+    """The discards were shuffled into the pile, which now holds `pile` cards."""
+
+    pile: int
+
+
+class DealtIn(Struct, frozen=True, kw_only=True):
+    """A waiting player who enters the game, and the score they enter on."""
+
+    player: PlayerId
+    score: int
+
+
+class RoundStarted(_Event, tag="round_started", frozen=True, kw_only=True):
+    """Hands were filled. Only its owner sees `hand`, which is the whole hand.
+
+    `storyteller` is null in round 1: the first to give a clue is it. A round that fell below three
+    players before its clue is started again under the same number.
+    """
+
+    round: int
+    storyteller: PlayerId | None
+    pile: int
+    cards_to_play: int
+    max_votes: int
+    dealt_in: tuple[DealtIn, ...] = ()
+    hand: tuple[CardId, ...] | None = None
+
+
+class StorytellerChanged(_Event, tag="storyteller_changed", frozen=True, kw_only=True):
+    """The storyteller left or ran out of time before the clue, so the next seat tells."""
+
+    storyteller: PlayerId
+
+
+class ClueGiven(_Event, tag="clue_given", frozen=True, kw_only=True):
+    """The storyteller gave a clue. Only they see `card`."""
+
+    player: PlayerId
+    clue: str
+    sound: str | None = None
+    aloud: bool = False
+    card: CardId | None = None
+
+
+class CardsPlayed(_Event, tag="cards_played", frozen=True, kw_only=True):
+    """A player handed in their cards, or was `late` and had random ones taken.
+
+    Only they see `cards`.
+    """
+
+    player: PlayerId
+    late: bool = False
+    cards: tuple[CardId, ...] | None = None
+
+
+class TableRevealed(_Event, tag="table_revealed", frozen=True, kw_only=True):
+    """The cards were shuffled and laid face up, in their numbered order."""
+
+    table: tuple[CardId, ...]
+
+
+class VoteCast(_Event, tag="vote_cast", frozen=True, kw_only=True):
+    """A player voted. Only they see `cards`."""
+
+    player: PlayerId
+    cards: tuple[CardId, ...] | None = None
+
+
+class RoundScored(_Event, tag="round_scored", frozen=True, kw_only=True):
+    """Owners, votes and points were revealed."""
+
+    result: RoundResult
+
+
+class DeadlineSet(_Event, tag="deadline_set", frozen=True, kw_only=True):
+    """The present phase runs out at `deadline`."""
+
+    deadline: Millis
+
+
+class MovedOn(_Event, tag="moved_on", frozen=True, kw_only=True):
+    """The table stopped waiting for the `late` players: `by` the host's word, or by the timer."""
+
+    by: PlayerId | None
+    late: tuple[PlayerId, ...]
+
+
+class GamePaused(_Event, tag="game_paused", frozen=True):
+    """Too few players remain."""
+
+
+class GameResumed(_Event, tag="game_resumed", frozen=True, kw_only=True):
+    """There are enough players again, and the game is back in `phase`."""
+
+    phase: str
+
+
+class GameIdled(_Event, tag="game_idled", frozen=True):
+    """No person has acted for a full lap, so timers and bots have stopped."""
+
+
+class GameWoke(_Event, tag="game_woke", frozen=True):
+    """A person acted, so timers and bots run again."""
+
+
+class GameFinished(_Event, tag="game_finished", frozen=True, kw_only=True):
+    """The game is over. Only `rematch_opened` can follow.
+
+    `ending` is `target_score`, `last_card`, `ended_by_host`, `abandoned` or `event_limit`.
+    """
+
+    winners: tuple[PlayerId, ...]
+    ending: str
+
+
+class RematchOpened(_Event, tag="rematch_opened", frozen=True, kw_only=True):
+    """The same people are seated in a new `game`, where their tokens work too."""
+
+    game: GameId
+
+
+class UnknownEvent(_Event, tag="unknown", frozen=True, kw_only=True):
+    """Never sent: the decoder's stand-in for an event from a newer server, with all its fields."""
+
+    fields: dict[str, Any]
+
+
+Event = (
+    GameCreated
+    | SettingsChanged
+    | PlayerJoined
+    | PlayerLeft
+    | BotStoodIn
+    | ColorChanged
+    | HostChanged
+    | TokenReissued
+    | ChatPosted
+    | GameStarted
+    | DiscardsReshuffled
+    | RoundStarted
+    | StorytellerChanged
+    | ClueGiven
+    | CardsPlayed
+    | TableRevealed
+    | VoteCast
+    | RoundScored
+    | DeadlineSet
+    | MovedOn
+    | GamePaused
+    | GameResumed
+    | GameIdled
+    | GameWoke
+    | GameFinished
+    | RematchOpened
+    | UnknownEvent
+)
+
+
+class Entry(Struct, frozen=True):
+    """An event with its place in the game's log. The events of one command share their `at`."""
+
+    seq: Seq
+    at: Millis
+    event: Event

@@ -1,0 +1,192 @@
+"""Folds the events that a viewer receives into the view that the server would give them."""
+
+from collections.abc import Iterable
+from typing import Any, assert_never
+
+from msgspec.structs import replace
+
+from dixit_protocol.v1 import events as e
+from dixit_protocol.v1.options import seat_view
+from dixit_protocol.v1.terms import Phase, PlayerId, Standing
+from dixit_protocol.v1.view import Player, View
+
+
+def reduce(view: View | None, entries: Iterable[e.Entry], viewer: PlayerId | None = None) -> View:
+    """Return `view` advanced by `entries`, which were sent to `viewer` (None for a spectator).
+
+    Pass no view to start from the game's first event. Raises ValueError on a gap or a repeat.
+    """
+    if viewer is None and view is not None and view.you is not None:
+        viewer = view.you.player
+    for entry in entries:
+        expected = view.seq + 1 if view else 1
+        if entry.seq != expected:
+            raise ValueError(f"Expected event {expected}, but got event {entry.seq}.")
+        after = _lobby(entry.event) if view is None else _public(view, entry.event)
+        after = replace(after, seq=entry.seq, waiting_for=_awaited(after))
+        view = _with_secrets(after, entry.event, viewer)
+    if view is None:
+        raise ValueError("There is no view before a game's first event.")
+    return view
+
+
+def _lobby(event: e.Event) -> View:
+    if not isinstance(event, e.GameCreated):
+        raise ValueError("A game's first event must be game_created.")
+    return View(
+        game=event.game,
+        seq=1,
+        phase=Phase.LOBBY,
+        settings=event.settings,
+        rules=event.rules,
+        seed_hash=event.seed_hash,
+        host=None,
+        players=(),
+        round=0,
+        storyteller=None,
+        clue=None,
+        sound=None,
+        aloud=False,
+        cards_to_play=0,
+        max_votes=0,
+        table=(),
+        waiting_for=(),
+        deadline=None,
+        idle=False,
+        pile=0,
+        last_round=None,
+        winners=(),
+        ending=None,
+        rematch=None,
+    )
+
+
+def _public(view: View, event: e.Event) -> View:  # noqa: C901
+    match event:
+        case e.SettingsChanged(settings=settings, rules=rules):
+            deadline = view.deadline if settings.timers == view.settings.timers else None
+            return replace(view, settings=settings, rules=rules, deadline=deadline)
+        case e.PlayerJoined():
+            return _seat_newcomer(view, event)
+        case e.PlayerLeft(kept=True):
+            return _change(view, event.player, standing=Standing.LEFT)
+        case e.PlayerLeft():
+            return replace(view, players=tuple(p for p in view.players if p.id != event.player))
+        case e.BotStoodIn(name=name, color=color, standing=standing):
+            return _change(view, event.player, name=name, color=color, standing=standing, bot=True)
+        case e.ColorChanged():
+            return _change(view, event.player, color=event.color)
+        case e.HostChanged():
+            return replace(view, host=event.host)
+        case e.GameStarted():
+            return replace(view, phase=Phase.CLUE, pile=event.pile)
+        case e.DiscardsReshuffled():
+            return replace(view, pile=event.pile)
+        case e.RoundStarted():
+            return _start_round(view, event)
+        case e.StorytellerChanged():
+            return replace(view, storyteller=event.storyteller, deadline=None)
+        case e.ClueGiven(player=player, clue=clue, sound=sound, aloud=aloud):
+            told = replace(view, storyteller=player, clue=clue, sound=sound, aloud=aloud)
+            return _enter(told, Phase.PLAY)
+        case e.CardsPlayed() | e.VoteCast():
+            return _change(view, event.player, done=True)
+        case e.TableRevealed():
+            return _enter(replace(view, table=event.table), Phase.VOTE)
+        case e.RoundScored(result=result):
+            for points in result.points:
+                view = _change(view, points.player, score=points.score)
+            return replace(view, last_round=result, deadline=None)
+        case e.DeadlineSet():
+            return replace(view, deadline=event.deadline)
+        case e.GamePaused():
+            return replace(view, phase=Phase.PAUSED, deadline=None)
+        case e.GameResumed():
+            return replace(view, phase=event.phase)
+        case e.GameIdled():
+            return replace(view, idle=True, deadline=None)
+        case e.GameWoke():
+            return replace(view, idle=False)
+        case e.GameFinished(winners=winners, ending=ending):
+            over = replace(view, phase=Phase.FINISHED, deadline=None, idle=False)
+            return replace(over, winners=winners, ending=ending)
+        case e.RematchOpened():
+            return replace(view, rematch=event.game)
+        case e.GameCreated() | e.TokenReissued() | e.ChatPosted() | e.MovedOn() | e.UnknownEvent():
+            return view
+        case _:
+            assert_never(event)
+
+
+def _change(view: View, player: PlayerId, **changes: Any) -> View:
+    players = tuple(replace(p, **changes) if p.id == player else p for p in view.players)
+    return replace(view, players=players)
+
+
+def _enter(view: View, phase: Phase) -> View:
+    players = tuple(replace(player, done=False) for player in view.players)
+    return replace(view, phase=phase, players=players, deadline=None)
+
+
+def _seat_newcomer(view: View, event: e.PlayerJoined) -> View:
+    newcomer = Player(
+        id=event.player,
+        name=event.name,
+        color=event.color,
+        score=0,
+        bot=event.bot,
+        standing=event.standing,
+        done=False,
+    )
+    return replace(view, players=(*view.players, newcomer))
+
+
+def _start_round(view: View, event: e.RoundStarted) -> View:
+    for dealt in event.dealt_in:
+        view = _change(view, dealt.player, standing=Standing.SEATED, score=dealt.score)
+    return replace(
+        _enter(view, Phase.CLUE),
+        round=event.round,
+        storyteller=event.storyteller,
+        pile=event.pile,
+        cards_to_play=event.cards_to_play,
+        max_votes=event.max_votes,
+        clue=None,
+        sound=None,
+        aloud=False,
+        table=(),
+    )
+
+
+def _awaited(view: View) -> tuple[PlayerId, ...]:
+    between_rounds = view.round == (view.last_round.round if view.last_round else 0)
+    if between_rounds or view.phase not in (Phase.CLUE, Phase.PLAY, Phase.VOTE):
+        return ()
+    seated = [player for player in view.players if player.standing == Standing.SEATED]
+    if view.phase != Phase.CLUE:
+        return tuple(p.id for p in seated if p.id != view.storyteller and not p.done)
+    if view.storyteller is not None:
+        return tuple(p.id for p in seated if p.id == view.storyteller)
+    return tuple(p.id for p in [p for p in seated if not p.bot] or seated)
+
+
+def _with_secrets(view: View, event: e.Event, viewer: PlayerId | None) -> View:
+    if viewer is None or all(player.id != viewer for player in view.players):
+        return replace(view, you=None)
+    you = view.you
+    hand, played, voted = (you.hand, you.played, you.voted) if you else ((), (), ())
+    match event:
+        case e.RoundStarted():
+            hand, played, voted = hand if event.hand is None else event.hand, (), ()
+        case e.ClueGiven(card=str(card)):
+            played = (card,)
+        case e.CardsPlayed(cards=tuple(cards)):
+            played = cards
+        case e.VoteCast(cards=tuple(cards)):
+            voted = cards
+        case e.BotStoodIn(hand=tuple(cards)):
+            hand = cards
+        case e.PlayerLeft() if event.player == viewer:
+            hand = ()
+    hand = tuple(card for card in hand if card not in played)
+    return replace(view, you=seat_view(view, viewer, hand, played, voted))

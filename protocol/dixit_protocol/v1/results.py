@@ -1,0 +1,46 @@
+"""A scored round, with nothing hidden."""
+
+from msgspec import Struct
+
+from dixit_protocol.v1.terms import CardId, PlayerId
+
+
+class RevealedCard(Struct, frozen=True, kw_only=True):
+    """A card on the table: who played it, and who voted for it."""
+
+    card: CardId
+    player: PlayerId
+    voters: tuple[PlayerId, ...]
+
+
+class Points(Struct, frozen=True, kw_only=True):
+    """What one player earned in a round.
+
+    `base` is for the clue or the guess, `bonus` for votes drawn by their own cards, and
+    `single_vote` for finding the card with one vote where two were allowed. `total` is their sum,
+    and `score` the player's score afterwards.
+    """
+
+    player: PlayerId
+    base: int
+    bonus: int
+    single_vote: int
+    total: int
+    score: int
+
+
+class RoundResult(Struct, frozen=True, kw_only=True):
+    """How a round went. `card` is the storyteller's; `table` is in its numbered order.
+
+    `outcome` says who found the card: `everyone`, `nobody`, `some`, or `no_votes`.
+    """
+
+    round: int
+    storyteller: PlayerId
+    clue: str
+    sound: str | None
+    aloud: bool
+    card: CardId
+    outcome: str
+    table: tuple[RevealedCard, ...]
+    points: tuple[Points, ...]
