@@ -1,0 +1,1 @@
+"""The game itself: state, stored events, `decide`, `evolve`, and who sees what. No I/O."""

@@ -1,0 +1,15 @@
+"""How large a game may grow. Each bound is far above real play."""
+
+NAME_CHARACTERS = 40
+CLUE_CHARACTERS = 500
+CHAT_CHARACTERS = 500
+
+# A game ends on its present scores at this many events. Twelve players need about 15,000 to reach
+# the highest target score, and the allowances below keep guests from spending the rest.
+EVENTS_PER_GAME = 50_000
+JOINS_PER_GAME = 500
+# A change of colour and a fresh token each count as a message.
+CHAT_PER_SEAT = 1_000
+CHAT_PER_GAME = 10_000
+
+ABANDON_SECONDS = 14 * 24 * 3600

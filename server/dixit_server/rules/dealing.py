@@ -1,0 +1,75 @@
+"""Between rounds: who is dealt in, whether the cards last, and who tells next."""
+
+from collections.abc import Sequence
+
+from dixit_protocol.v1 import DealtIn, Ending, PlayerId, Standing
+from dixit_server.rules import events as e
+from dixit_server.rules import rulesets
+from dixit_server.rules.game import Game, Player
+from dixit_server.rules.scoring import finish
+from dixit_server.rules.shuffle import shuffled
+
+
+def deal(game: Game) -> e.Event:
+    """The next step towards a new round: a reshuffle, the round itself, or the game's end."""
+    players = _next_players(game)
+    if _cards_last(game, players):
+        if _to_draw(players) > len(game.pile):
+            label = f"reshuffle:{game.reshuffles + 1}"
+            return e.DiscardsReshuffled(shuffled(game.seed, label, game.pile + game.discards))
+        return _start_round(game, players)
+    return finish(game, Ending.LAST_CARD)
+
+
+def next_storyteller(game: Game, among: Sequence[Player]) -> PlayerId:
+    eligible = {player.id for player in among}
+    return next(p.id for p in game.after(game.round.storyteller) if p.id in eligible)
+
+
+def _next_players(game: Game) -> list[Player]:
+    """Those seated, and as many of the waiting, first come first served, as there are cards for."""
+    players = game.seated()
+    for waiting in game.players.values():
+        if waiting.standing == Standing.WAITING and (
+            len(players) < game.rules.min_players or _cards_last(game, [*players, waiting])
+        ):
+            players.append(waiting)
+    chosen = {player.id for player in players}
+    return [player for player in game.players.values() if player.id in chosen]
+
+
+def _to_draw(players: Sequence[Player]) -> int:
+    size = rulesets.hand_size(len(players))
+    return sum([max(0, size - len(player.hand)) for player in players])
+
+
+def _cards_last(game: Game, players: Sequence[Player]) -> bool:
+    if not game.rules.reshuffle:
+        return _to_draw(players) < len(game.pile)
+    return _to_draw(players) <= len(game.pile) + len(game.discards)
+
+
+def _start_round(game: Game, players: Sequence[Player]) -> e.Event:
+    size, drawn, hands = rulesets.hand_size(len(players)), 0, {}
+    for player in players:
+        missing = max(0, size - len(player.hand))
+        hands[player.id] = player.hand + game.pile[drawn : drawn + missing]
+        drawn += missing
+    lowest = min([p.score for p in players if p.ever_dealt], default=0)
+    previous = game.round
+    storyteller = previous.storyteller
+    if storyteller is not None and (previous.scored or storyteller not in hands):
+        storyteller = next_storyteller(game, players)
+    return e.RoundStarted(
+        round=previous.number + 1 if previous.scored else previous.number,
+        storyteller=storyteller,
+        pile=len(game.pile) - drawn,
+        cards_to_play=rulesets.cards_to_play(len(players)),
+        max_votes=rulesets.max_votes(game.rules, len(players)),
+        dealt_in=tuple(
+            DealtIn(player=p.id, score=p.score if p.ever_dealt else lowest)
+            for p in players
+            if p.standing == Standing.WAITING
+        ),
+        hands=hands,
+    )

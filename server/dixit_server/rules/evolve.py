@@ -1,0 +1,199 @@
+"""What each event does to a game. Nothing is decided here, so old games never change."""
+
+from collections.abc import Iterable
+from typing import Any, assert_never
+
+from msgspec.structs import replace
+
+from dixit_protocol.v1 import Phase, PlayerId, RoundResult, Standing
+from dixit_server.rules import events as e
+from dixit_server.rules.game import Game, Player, Round
+
+
+def replay(events: Iterable[e.Event]) -> Game:
+    game = None
+    for event in events:
+        game = evolve(game, event)
+    if game is None:
+        raise ValueError("A game has at least one event.")
+    return game
+
+
+def evolve(game: Game | None, event: e.Event) -> Game:
+    if game is None:
+        return _create(event)
+    turns = 0 if _by_a_person(game, event) else game.turns_since_a_person_acted
+    return _apply(replace(game, seq=game.seq + 1, turns_since_a_person_acted=turns), event)
+
+
+def _create(event: e.Event) -> Game:
+    if not isinstance(event, e.GameCreated):
+        raise ValueError("A game's first event must be game_created.")
+    return Game(
+        id=event.game,
+        seed=event.seed,
+        seed_hash=event.seed_hash,
+        settings=event.settings,
+        rules=event.rules,
+    )
+
+
+def _by_a_person(game: Game, event: e.Event) -> bool:
+    match event:
+        case e.VoteCast() | e.CardsPlayed(late=False) | e.ClueGiven():
+            return not game.players[event.player].bot
+        case e.MovedOn() | e.HostChanged() | e.GameWoke():
+            return event.by is not None
+        case _:
+            return isinstance(event, _ONLY_PEOPLE_CAUSE)
+
+
+_ONLY_PEOPLE_CAUSE = (
+    e.SettingsChanged,
+    e.PlayerJoined,
+    e.PlayerLeft,
+    e.BotStoodIn,
+    e.TokenReissued,
+    e.ChatPosted,
+)
+
+
+def _apply(game: Game, event: e.Event) -> Game:  # noqa: C901
+    match event:
+        case e.VoteCast():
+            return _in_round(game, votes={**game.round.votes, event.player: event.cards})
+        case e.CardsPlayed():
+            return _lay_down(game, event.player, event.cards)
+        case e.ClueGiven(player=player, clue=clue, sound=sound, aloud=aloud):
+            game = _lay_down(game, player, (event.card,))
+            return _next_phase(
+                game, phase=Phase.PLAY, storyteller=player, clue=clue, sound=sound, aloud=aloud
+            )
+        case e.TableRevealed():
+            return _next_phase(game, phase=Phase.VOTE, table=event.table)
+        case e.RoundScored():
+            return _score(game, event.result)
+        case e.RoundStarted():
+            return _deal(game, event)
+        case e.DeadlineSet():
+            return replace(game, deadline=event.deadline)
+        case e.StorytellerChanged():
+            return _count_turn(_next_phase(game, storyteller=event.storyteller))
+        case e.MovedOn():
+            return _in_round(game, out_of_time=True)
+        case e.GameStarted():
+            return replace(game, started=True, pile=event.pile, turns_since_a_person_acted=0)
+        case e.DiscardsReshuffled():
+            players = {p.id: replace(p, left_with=()) for p in game.players.values()}
+            game = replace(game, players=players, reshuffles=game.reshuffles + 1)
+            return replace(game, pile=event.pile, discards=())
+        case e.PlayerJoined(player=player, name=name, color=color, bot=bot, standing=standing):
+            seat = Player(id=player, name=name, color=color, bot=bot, standing=standing)
+            return replace(game, players={**game.players, player: seat}, joins=game.joins + 1)
+        case e.PlayerLeft():
+            return _vacate(game, event)
+        case e.BotStoodIn():
+            return _stand_in(game, event)
+        case e.ColorChanged():
+            return _count_message(_at_seat(game, event.player, color=event.color), event.player)
+        case e.ChatPosted():
+            return _count_message(game, event.player)
+        case e.TokenReissued():
+            return _count_message(game, event.by)
+        case e.HostChanged():
+            return replace(game, host=event.host)
+        case e.SettingsChanged(settings=settings, rules=rules):
+            deadline = game.deadline if settings.timers == game.settings.timers else None
+            return replace(game, settings=settings, rules=rules, deadline=deadline)
+        case e.GamePaused():
+            return replace(game, paused=True, deadline=None)
+        case e.GameResumed():
+            return replace(game, paused=False)
+        case e.GameIdled():
+            return replace(game, idle=True, deadline=None)
+        case e.GameWoke():
+            return replace(game, idle=False)
+        case e.GameFinished(winners=winners, ending=ending):
+            return replace(game, winners=winners, ending=ending, deadline=None, idle=False)
+        case e.RematchOpened():
+            return replace(game, rematch=event.game)
+        case e.GameCreated():
+            raise ValueError("A game is created only once.")
+        case _:
+            assert_never(event)
+
+
+def _at_seat(game: Game, player: PlayerId, **changes: Any) -> Game:
+    return replace(game, players={**game.players, player: replace(game.players[player], **changes)})
+
+
+def _in_round(game: Game, **changes: Any) -> Game:
+    return replace(game, round=replace(game.round, **changes))
+
+
+def _next_phase(game: Game, **changes: Any) -> Game:
+    return replace(game, round=replace(game.round, out_of_time=False, **changes), deadline=None)
+
+
+def _count_turn(game: Game) -> Game:
+    return replace(game, turns_since_a_person_acted=game.turns_since_a_person_acted + 1)
+
+
+def _count_message(game: Game, player: PlayerId) -> Game:
+    game = _at_seat(game, player, messages=game.players[player].messages + 1)
+    return replace(game, messages=game.messages + 1)
+
+
+def _lay_down(game: Game, player: PlayerId, cards: e.Cards) -> Game:
+    hand = tuple([card for card in game.players[player].hand if card not in cards])
+    return _in_round(_at_seat(game, player, hand=hand), played={**game.round.played, player: cards})
+
+
+def _score(game: Game, result: RoundResult) -> Game:
+    players = dict(game.players)
+    for points in result.points:
+        players[points.player] = replace(players[points.player], score=points.score)
+    discards = game.discards + game.round.table
+    game = replace(game, players=players, discards=discards, last_round=result)
+    return _next_phase(game, scored=True)
+
+
+def _deal(game: Game, event: e.RoundStarted) -> Game:
+    players = dict(game.players)
+    for player, hand in event.hands.items():
+        players[player] = replace(players[player], hand=hand, ever_dealt=True)
+    for dealt in event.dealt_in:
+        entering = players[dealt.player]
+        players[dealt.player] = replace(entering, standing=Standing.SEATED, score=dealt.score)
+    round_ = Round(
+        number=event.round,
+        scored=False,
+        players=tuple(event.hands),
+        cards_to_play=event.cards_to_play,
+        max_votes=event.max_votes,
+        storyteller=event.storyteller,
+    )
+    pile = game.pile[len(game.pile) - event.pile :]
+    return _count_turn(replace(game, players=players, pile=pile, round=round_, deadline=None))
+
+
+def _vacate(game: Game, event: e.PlayerLeft) -> Game:
+    if not event.kept:
+        return replace(game, players={k: p for k, p in game.players.items() if k != event.player})
+    hand = game.players[event.player].hand
+    game = _at_seat(game, event.player, standing=Standing.LEFT, hand=(), left_with=hand)
+    return replace(game, discards=game.discards + hand)
+
+
+def _stand_in(game: Game, event: e.BotStoodIn) -> Game:
+    game = _at_seat(
+        game,
+        event.player,
+        name=event.name,
+        color=event.color,
+        standing=event.standing,
+        hand=event.hand,
+        left_with=(),
+        bot=True,
+    )
+    return replace(game, discards=tuple(card for card in game.discards if card not in event.hand))

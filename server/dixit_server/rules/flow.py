@@ -1,0 +1,77 @@
+"""What follows by itself. Every transition that nobody asks for is here, in order of precedence."""
+
+from dixit_protocol.v1 import Ending, Phase, Standing
+from dixit_server.rules import bounds
+from dixit_server.rules import events as e
+from dixit_server.rules.dealing import deal, next_storyteller
+from dixit_server.rules.game import Game
+from dixit_server.rules.scoring import finish, score_round
+from dixit_server.rules.shuffle import shuffled
+
+
+def next_event(game: Game, now: int) -> e.Event | None:
+    """The next consequence of the game's state, or None when it waits for someone."""
+    if game.ending is not None:
+        return None
+    if game.seq >= bounds.EVENTS_PER_GAME:
+        return finish(game, Ending.EVENT_LIMIT)
+    if game.host is None and game.joins and (game.paused or not game.started):
+        return finish(game, Ending.ABANDONED)
+    if not game.started:
+        return None
+    if game.idle and game.turns_since_a_person_acted == 0:
+        return e.GameWoke(by=None)
+    enough = len(game.present()) >= game.rules.min_players
+    if game.paused:
+        return e.GameResumed(game.round.phase) if enough else None
+    if event := _close_phase(game):
+        return event
+    if not enough:
+        return e.GamePaused()
+    return _open_turn(game) or _run_clock(game, now)
+
+
+def _close_phase(game: Game) -> e.Event | None:
+    round_ = game.round
+    if round_.scored:
+        reached = any(p.score >= game.settings.target_score for p in game.seated())
+        return finish(game, Ending.TARGET_SCORE) if reached else None
+    if round_.phase is Phase.CLUE:
+        return None
+    awaited = game.awaited()
+    if awaited and not round_.out_of_time:
+        return None
+    if round_.phase is Phase.VOTE:
+        return e.RoundScored(score_round(game))
+    if awaited:
+        late = game.players[awaited[0]]
+        cards = shuffled(game.seed, f"late:{round_.number}:{late.id}", late.hand)
+        return e.CardsPlayed(late.id, cards[: round_.cards_to_play], late=True)
+    played = [card for cards in round_.played.values() for card in cards]
+    return e.TableRevealed(shuffled(game.seed, f"table:{round_.number}", played))
+
+
+def _open_turn(game: Game) -> e.Event | None:
+    round_ = game.round
+    if round_.scored:
+        return deal(game)
+    if round_.phase is not Phase.CLUE:
+        return None
+    seated = game.seated()
+    if len(seated) < game.rules.min_players:
+        return deal(game)
+    teller = round_.storyteller
+    if round_.out_of_time or (teller and game.players[teller].standing != Standing.SEATED):
+        return e.StorytellerChanged(next_storyteller(game, seated))
+    return None
+
+
+def _run_clock(game: Game, now: int) -> e.Event | None:
+    if game.idle:
+        return None
+    # The count includes the turn now opening, so a full lap has passed once it exceeds the seats.
+    if game.turns_since_a_person_acted > len(game.round.players):
+        return e.GameIdled()
+    if game.deadline is None and (seconds := game.timer) is not None:
+        return e.DeadlineSet(now + seconds * 1000)
+    return None

@@ -1,0 +1,103 @@
+"""Coming and going: who may take a seat, in what name and colour, and who hosts."""
+
+from collections.abc import Set as AbstractSet
+from itertools import count
+
+from dixit_protocol.v1 import Code, Color, Phase, PlayerId, Standing
+from dixit_server.rules import bounds
+from dixit_server.rules import events as e
+from dixit_server.rules.game import Game, Player
+from dixit_server.rules.refusal import Refusal
+from dixit_server.rules.text import checked_name, name_key
+
+_BOT_NAMES = "Aesop Grimm Puck Mab Anansi Merlin Gerda Sinbad Tanuki Baba Ariel Robin".split()  # noqa: SIM905
+
+
+def join(game: Game, typed_name: str, color: str | None) -> e.Event:
+    name = checked_name(typed_name)
+    if game.settings.locked and game.joins:
+        raise Refusal(Code.GAME_LOCKED, "The host has locked this table. You can still watch.")
+    _must_have_room(game)
+    if name_key(name) in _names(game):
+        raise Refusal(Code.NAME_TAKEN, "Someone at this table has that name. Choose another.")
+    chosen = _free_color(game) if color is None else _checked_color(game, color)
+    return _newcomer(game, name, chosen, bot=False)
+
+
+def add_bot(game: Game, replaces: PlayerId | None) -> e.Event:
+    _must_have_room(game)
+    taken = _names(game)
+    names = (name if n == 1 else f"{name} {n}" for n in count(1) for name in _BOT_NAMES)
+    name = next(name for name in names if name_key(name) not in taken)
+    if replaces is None:
+        return _newcomer(game, name, _free_color(game), bot=True)
+    absent = game.player(replaces)
+    if absent.standing != Standing.LEFT:
+        raise Refusal(Code.WRONG_PLAYER, "A bot can only stand in for someone who has left.")
+    color = _free_color(game) if absent.color in _colors(game) else absent.color
+    at_once = absent.id in game.round.players and bool(absent.left_with)
+    standing = Standing.SEATED if at_once else Standing.WAITING
+    return e.BotStoodIn(absent.id, name, color, standing, absent.left_with)
+
+
+def leave(player: Player, *, by: PlayerId | None) -> e.Event:
+    if player.standing == Standing.LEFT:
+        raise Refusal(Code.WRONG_PLAYER, "That player has already left.")
+    return e.PlayerLeft(player.id, by, kept=player.ever_dealt)
+
+
+def change_color(game: Game, player: Player, color: str) -> e.Event:
+    if game.phase is not Phase.LOBBY:
+        raise Refusal(Code.WRONG_PHASE, "Colours are fixed once the game has started.")
+    return e.ColorChanged(
+        player.id, color if color == player.color else _checked_color(game, color)
+    )
+
+
+def person(game: Game, player: PlayerId) -> Player:
+    found = game.player(player)
+    if found.bot or found.standing == Standing.LEFT:
+        raise Refusal(Code.WRONG_PLAYER, "Choose a person who is still at the table.")
+    return found
+
+
+def heir(game: Game, online: AbstractSet[PlayerId]) -> PlayerId | None:
+    """The next person after the host who is connected or, failing that, the next person."""
+    people = [p.id for p in game.after(game.host) if not p.bot and p.standing != Standing.LEFT]
+    return next((player for player in people if player in online), people[0] if people else None)
+
+
+def _newcomer(game: Game, name: str, color: str, *, bot: bool) -> e.Event:
+    if game.joins >= bounds.JOINS_PER_GAME:
+        raise Refusal(Code.LIMIT_REACHED, "Too many have joined this game. Start a new one.")
+    standing = Standing.WAITING if game.started else Standing.SEATED
+    return e.PlayerJoined(f"p{game.joins + 1}", name, color, bot, standing)
+
+
+def _must_have_room(game: Game) -> None:
+    seats = game.rules.max_players
+    if len(game.present()) >= seats:
+        raise Refusal(Code.GAME_FULL, f"All {seats} seats are taken. Watch until one is free.")
+
+
+def _names(game: Game) -> set[str]:
+    return {name_key(player.name) for player in game.present()}
+
+
+def _colors(game: Game) -> set[str]:
+    return {player.color for player in game.present()}
+
+
+def _free_color(game: Game) -> str:
+    """The first colour that nobody has had, so that a seat left empty stays recognisable."""
+    free = [color for color in Color if color not in _colors(game)]
+    worn = {player.color for player in game.players.values()}
+    return next((color for color in free if color not in worn), free[0])
+
+
+def _checked_color(game: Game, color: str) -> str:
+    if color not in tuple(Color):
+        raise Refusal(Code.UNKNOWN_COLOR, f"The colours are: {', '.join(Color)}.")
+    if color in _colors(game):
+        raise Refusal(Code.COLOR_TAKEN, "Someone has that colour. Choose another.")
+    return color
