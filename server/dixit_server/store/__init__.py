@@ -1,0 +1,1 @@
+"""Postgres: the event log, its migrations, and the private cluster."""

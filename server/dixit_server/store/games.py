@@ -1,0 +1,102 @@
+"""Creating, reading, listing and erasing games."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from dixit_protocol.v1 import GameSummary, Status
+from dixit_server.rules.events import Entry
+from dixit_server.store.database import Connection, Database
+from dixit_server.store.rows import Head, Row, as_json, decode_event
+
+_CREATE = """
+WITH head AS (
+    INSERT INTO games (id, seq, at, created_at, due_at, status, listed, summary)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8::text::json)
+    ON CONFLICT (id) DO NOTHING
+    RETURNING id
+), inserted AS (
+    INSERT INTO events (game_id, seq, at, event, player, command_id, token_hash)
+    SELECT head.id, seq, at, body::json, player, command_id, token_hash
+    FROM head, unnest($9::int[], $10::bigint[], $11::text[], $12::text[], $13::text[], $14::bytea[])
+        AS new (seq, at, body, player, command_id, token_hash)
+)
+SELECT EXISTS (SELECT FROM head)
+"""
+
+_READ = """
+SELECT seq, at, event::text, player, command_id, token_hash
+FROM events WHERE game_id = $1 AND seq >= $2 ORDER BY seq
+"""
+
+_LISTED = """
+SELECT page.summary::text
+FROM unnest($1::text[]) AS wanted (status), LATERAL (
+    SELECT created_at, id, summary FROM games
+    WHERE listed AND status = wanted.status AND (created_at, id) < ($2, $3)
+    ORDER BY created_at DESC, id DESC LIMIT $4
+) AS page
+ORDER BY page.created_at DESC, page.id DESC LIMIT $4
+"""
+
+_DUE = """
+SELECT due_at, id FROM games
+WHERE due_at <= $1 AND (due_at, id) > ($2, $3) ORDER BY due_at, id LIMIT $4
+"""
+
+NEWEST = (2**62, "")
+
+
+async def create(connection: Connection, head: Head, rows: Sequence[Row]) -> bool:
+    """Store a whole new game. Returns False, changing nothing, if its id is taken."""
+    created: bool = await connection.fetchval(
+        _CREATE,
+        *(head.game.id, head.game.seq, head.at, head.created_at, head.due_at),
+        *(head.status, head.listed, as_json(head.summary())),
+        [row.entry.seq for row in rows],
+        [row.entry.at for row in rows],
+        [as_json(row.entry.event) for row in rows],
+        [row.player for row in rows],
+        [row.command_id for row in rows],
+        [row.token_hash for row in rows],
+    )
+    return created
+
+
+async def read(database: Database, game: str, first: int = 1) -> list[Row]:
+    """A game's rows from `first` on; none if there is no such game."""
+    return [
+        Row(Entry(seq, at, decode_event(event)), player, command_id, token_hash)
+        for seq, at, event, player, command_id, token_hash in await database.fetch(
+            _READ, game, first
+        )
+    ]
+
+
+async def heads(database: Database, games: Sequence[str]) -> dict[str, tuple[int, int]]:
+    """The `(seq, at)` of each of those games that exists."""
+    rows = await database.fetch("SELECT id, seq, at FROM games WHERE id = ANY ($1::text[])", games)
+    return {game: (seq, at) for game, seq, at in rows}
+
+
+async def listed(
+    database: Database, statuses: Sequence[Status], before: tuple[int, str], limit: int
+) -> list[GameSummary]:
+    """Listed games, newest first, created before the given `(created_at, id)`."""
+    rows = await database.fetch(_LISTED, statuses, *before, limit)
+    return [msgspec.json.decode(row[0], type=GameSummary) for row in rows]
+
+
+async def due(
+    database: Database, by: int, after: tuple[int, str], limit: int
+) -> list[tuple[int, str]]:
+    """The `(due_at, id)` of games that need attention by that time, most overdue first."""
+    return [(row[0], row[1]) for row in await database.fetch(_DUE, by, *after, limit)]
+
+
+async def erase(database: Database, game: str) -> bool:
+    return bool(await database.value("SELECT erase_game($1)", game))
+
+
+async def server_key(database: Database) -> bytes:
+    return bytes(await database.value("SELECT key FROM server_key"))
