@@ -3,13 +3,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: help serve test lint format clean
+.PHONY: help serve test lint format cards clean
 
 help:
 	@echo 'make serve    run the server; pass options as ARGS="--port 9000"'
 	@echo 'make test     run the tests; pass options as ARGS="-k vote"'
 	@echo 'make lint     check style, types and imports'
 	@echo 'make format   fix what style can be fixed'
+	@echo 'make cards    render the built-in deck from server/art/cards'
 	@echo 'make clean    remove .venv; games are kept'
 
 serve: .venv/.server
@@ -27,6 +28,9 @@ lint: .venv/.dev
 format: .venv/.dev
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+
+cards: .venv/.server
+	$(BIN)/python server/art/render.py $(ARGS)
 
 clean:
 	rm -rf .venv
