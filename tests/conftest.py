@@ -1,3 +1,3 @@
 """Fixtures shared by the whole suite."""
 
-pytest_plugins = ["tests.postgres"]
+pytest_plugins = ["tests.postgres", "tests.live", "tests.processes"]

@@ -30,7 +30,7 @@ class Code(StrEnum):
     UPGRADE_REQUIRED = "upgrade_required", 426
     NOT_FOUND = "not_found", 404
     METHOD_NOT_ALLOWED = "method_not_allowed", 405
-    IDEMPOTENCY_KEY_REUSED = "idempotency_key_reused", 422
+    HISTORY_CHANGED = "history_changed", 409
     # The caller
     TOKEN_REQUIRED = "token_required", 401
     BAD_TOKEN = "bad_token", 401

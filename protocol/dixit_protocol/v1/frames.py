@@ -40,8 +40,8 @@ class Ping(_Frame, tag="ping", frozen=True):
 class Welcome(_Frame, tag="welcome", frozen=True, kw_only=True):
     """The answer to hello. `seq` and `at` are the log's last entry's; `now` is the server's clock.
 
-    If `resumed`, updates follow from the hello's `after` + 1, and any `view` is as it was at
-    `after`. Otherwise start over from `view`. `player` is absent for a spectator.
+    If `resumed`, updates follow from the hello's `after` + 1. Otherwise start over from `view`,
+    which is always the present one. `player` is absent for a spectator.
     """
 
     protocol: int

@@ -1,0 +1,37 @@
+"""Puts a server together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+
+from dixit_server.api import playing, service, sockets, watching
+from dixit_server.api.decks import deck_routes
+from dixit_server.api.node import NODE, Node
+from dixit_server.api.options import Options
+from dixit_server.api.problems import add_headers, guard
+from dixit_server.store.database import Database
+from dixit_server.tables.hall import open_hall
+
+
+@asynccontextmanager
+async def open_app(database: Database, options: Options) -> AsyncIterator[web.Application]:
+    async with open_hall(database, options.timing) as hall:
+        # A compressed body could be any size; nothing that a client sends is worth compressing.
+        app = web.Application(middlewares=[guard], handler_args={"auto_decompress": False})
+        node = app[NODE] = Node(hall, options)
+        for module in (playing, watching, sockets, service):
+            app.add_routes(module.routes)
+        app.add_routes(deck_routes(hall.services.shelf))
+        app.on_response_prepare.append(add_headers)
+        app.on_shutdown.append(_drain)
+        watcher = asyncio.create_task(node.metrics.watch_loop())
+        try:
+            yield app
+        finally:
+            watcher.cancel()
+
+
+async def _drain(app: web.Application) -> None:
+    app[NODE].drain()

@@ -1,0 +1,88 @@
+"""The sending half of a WebSocket: it never waits, and it gives up on a reader that has stalled."""
+
+import asyncio
+import struct
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from aiohttp import web
+
+from dixit_protocol.v1 import Close
+
+_CONGESTED_BYTES = 64 * 1024
+_LOOK_AGAIN = 0.05
+_CLOSING_SECONDS = 1
+
+
+class Link:
+    """Writes to the transport itself: aiohttp would need a task, and a write, for every frame."""
+
+    def __init__(
+        self, ws: "web.WebSocketResponse[bool]", transport: asyncio.Transport, stall: float
+    ) -> None:
+        self._ws = ws
+        self._transport = transport
+        self._stall = stall
+        self._closing: asyncio.Task[None] | None = None
+        self._waiting: asyncio.Task[None] | None = None
+
+    @property
+    def open(self) -> bool:
+        return not (self._closing or self._ws.closed or self._transport.is_closing())
+
+    @property
+    def congested(self) -> bool:
+        return self._transport.get_write_buffer_size() > _CONGESTED_BYTES
+
+    def send(self, *frames: bytes) -> None:
+        if frames and self.open:
+            self._transport.write(b"".join([_header(len(frame)) + frame for frame in frames]))
+
+    def when_clear(self, resume: Callable[[], None]) -> None:
+        """Call `resume` on a later turn of the loop, once the reader has made room."""
+
+        async def wait() -> None:
+            await self.clear()
+            self._waiting = None
+            resume()
+
+        if self._waiting is None:
+            self._waiting = asyncio.create_task(wait())
+
+    async def clear(self) -> None:
+        """Wait for room to write. A reader that takes nothing for too long is cut off."""
+        least, since = float("inf"), 0.0
+        while self.open and self.congested:
+            if (size := self._transport.get_write_buffer_size()) < least:
+                least, since = size, time.monotonic()
+            elif time.monotonic() - since > self._stall:
+                self._transport.abort()
+            await asyncio.sleep(_LOOK_AGAIN)
+
+    def close(self, code: Close | int) -> None:
+        if self._closing is None:
+            self._closing = asyncio.create_task(self._close(code))
+
+    async def closed(self) -> None:
+        self.close(1000)
+        if self._waiting is not None:
+            self._waiting.cancel()
+        assert self._closing is not None
+        await self._closing
+
+    async def _close(self, code: int) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._ws.close(code=code), _CLOSING_SECONDS)
+        # Only this frees a socket whose reader has stopped.
+        if not self._transport.is_closing() or self._transport.get_write_buffer_size():
+            self._transport.abort()
+
+
+def _header(size: int) -> bytes:
+    """The start of an unmasked, unfragmented text frame (RFC 6455, section 5.2)."""
+    if size < 126:
+        return struct.pack("!BB", 0x81, size)
+    if size < 65536:
+        return struct.pack("!BBH", 0x81, 126, size)
+    return struct.pack("!BBQ", 0x81, 127, size)

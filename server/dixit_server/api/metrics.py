@@ -1,0 +1,49 @@
+"""Prometheus metrics. Labels are command types and error codes, so their number is bounded."""
+
+import asyncio
+import time
+from typing import get_args
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+from dixit_protocol.v1 import Command, type_name
+from dixit_server.tables.hall import Hall
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5)
+
+
+class Metrics:
+    def __init__(self, hall: Hall) -> None:
+        registry = self.registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        commands = Counter("dixit_commands", "Commands acknowledged", ["type"], registry=registry)
+        self.commands = {kind: commands.labels(type_name(kind)) for kind in get_args(Command)}
+        self.refusals = Counter("dixit_refusals", "Errors sent", ["code"], registry=registry)
+        self.sockets = Gauge("dixit_sockets", "Open WebSockets", registry=registry)
+        games = Gauge("dixit_games", "Games in this node's memory", registry=registry)
+        games.set_function(lambda: len(hall.tables))
+        up = Gauge("dixit_database_up", "Whether Postgres last answered", registry=registry)
+        up.set_function(lambda: hall.services.database.up_since is not None)
+        self._commit_seconds = Histogram(
+            "dixit_commit_seconds", "Time to commit a batch", buckets=_SECONDS, registry=registry
+        )
+        self._batch_games = Histogram(
+            "dixit_commit_batch_games",
+            "Games advanced by one commit",
+            buckets=(1, 2, 5, 10, 25, 50, 100, 250, 500),
+            registry=registry,
+        )
+        self._lag = Histogram(
+            "dixit_loop_lag_seconds", "How late the loop wakes", buckets=_SECONDS, registry=registry
+        )
+        hall.on_commit = self._committed
+
+    async def watch_loop(self) -> None:
+        while True:
+            due = time.monotonic() + 0.5
+            await asyncio.sleep(0.5)
+            self._lag.observe(max(0, time.monotonic() - due))
+
+    def _committed(self, games: int, seconds: float) -> None:
+        self._batch_games.observe(games)
+        self._commit_seconds.observe(seconds)

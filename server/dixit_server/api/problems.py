@@ -1,0 +1,80 @@
+"""What happens around every request: limits, CORS, and errors as RFC 9457 problems."""
+
+import math
+from http import HTTPStatus
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from dixit_protocol.v1 import Code, Problem, encode
+from dixit_server.api.node import NODE
+from dixit_server.rules.refusal import Refusal
+
+# There are no cookies, so a page from any origin can do only what its tokens allow.
+_PREFLIGHT = {
+    "Access-Control-Allow-Methods": "GET, HEAD, POST",
+    "Access-Control-Allow-Headers": (
+        "Authorization, Content-Type, Creation-Key, Idempotency-Key, If-None-Match, Range"
+    ),
+    "Access-Control-Max-Age": "86400",
+}
+_EVERY_REPLY = {
+    "Access-Control-Allow-Origin": "*",
+    "Access-Control-Expose-Headers": "Content-Disposition, Content-Range, ETag, Retry-After",
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+@web.middleware
+async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+    node = request.app[NODE]
+    try:
+        if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
+            return web.Response(status=204, headers=_PREFLIGHT)
+        if request.path.startswith(("/v1/games", "/v1/decks")):
+            node.limiter.requests.take(node.limiter.address(request))
+        return await handler(request)
+    except web.HTTPMethodNotAllowed as error:
+        allowed = error.headers["Allow"]
+        refusal = Refusal(Code.METHOD_NOT_ALLOWED, f"This route takes {allowed}.")
+        return _problem(node.refusal_for(refusal), Allow=allowed)
+    except (web.HTTPNotFound, web.HTTPForbidden):
+        refusal = Refusal(
+            Code.NOT_FOUND, "There is nothing here. /v1/openapi.json lists the routes."
+        )
+        return _problem(node.refusal_for(refusal))
+    except web.HTTPClientError as error:
+        return _problem(node.refusal_for(Refusal(Code.MALFORMED, error.text or error.reason)))
+    except web.HTTPException:
+        raise
+    except Exception as error:  # noqa: BLE001
+        return _problem(node.refusal_for(error))
+
+
+async def add_headers(_request: web.Request, response: web.StreamResponse) -> None:
+    for name, value in _EVERY_REPLY.items():
+        response.headers.setdefault(name, value)
+
+
+def _problem(refusal: Refusal, **headers: str) -> web.Response:
+    status = refusal.code.status
+    if refusal.retry_after is not None:
+        headers["Retry-After"] = str(math.ceil(refusal.retry_after))
+    if status == HTTPStatus.UNAUTHORIZED:
+        headers["WWW-Authenticate"] = "Bearer"
+    problem = Problem(
+        type="about:blank",
+        title=HTTPStatus(status).phrase,
+        status=status,
+        code=refusal.code,
+        detail=refusal.message,
+        retry_after=refusal.retry_after,
+    )
+    return web.Response(
+        status=status,
+        body=encode(problem),
+        content_type="application/problem+json",
+        headers=headers,
+    )

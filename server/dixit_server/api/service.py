@@ -1,0 +1,84 @@
+"""The routes about the server itself: what it allows, its health, and its metrics."""
+
+from importlib.metadata import PackageNotFoundError, version
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from dixit_protocol import SUPPORTED_PROTOCOLS
+from dixit_protocol.v1 import Code, Color, Info, Limits
+from dixit_server.api.node import NODE
+from dixit_server.api.options import FRAME_BYTES, Options
+from dixit_server.api.reading import reply
+from dixit_server.rules import bounds
+from dixit_server.rules.refusal import Refusal
+from dixit_server.rules.rulesets import RULESETS
+from dixit_server.store.clock import now_ms
+
+routes = web.RouteTableDef()
+
+try:
+    VERSION = version("dixit-server")
+except PackageNotFoundError:
+    VERSION = "unknown"
+
+
+@routes.get("/v1/info")
+async def show_info(request: web.Request) -> web.Response:
+    options = request.app[NODE].options
+    info = Info(
+        version=VERSION,
+        protocols=SUPPORTED_PROTOCOLS,
+        now=now_ms(),
+        rulesets=tuple(RULESETS.values()),
+        colors=tuple(Color),
+        limits=_limits(options),
+        creation_key_required=options.creation_key is not None,
+        lan_url=options.lan_url,
+    )
+    return reply(info)
+
+
+@routes.get("/healthz")
+async def alive(_request: web.Request) -> web.Response:
+    return reply({"status": "ok"})
+
+
+@routes.get("/readyz")
+async def ready(request: web.Request) -> web.Response:
+    node = request.app[NODE]
+    if node.draining or not node.hall.peers.can_commit:
+        raise Refusal(Code.UNAVAILABLE, "This node cannot commit moves now.", retry_after=1)
+    return reply({"status": "ok"})
+
+
+@routes.get("/metrics")
+async def show_metrics(request: web.Request) -> web.Response:
+    body = generate_latest(request.app[NODE].metrics.registry)
+    return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+
+def _limits(options: Options) -> Limits:
+    timing, allowed = options.timing, options.allowances
+    return Limits(
+        frame_bytes=FRAME_BYTES,
+        name_characters=bounds.NAME_CHARACTERS,
+        clue_characters=bounds.CLUE_CHARACTERS,
+        chat_characters=bounds.CHAT_CHARACTERS,
+        chat_messages_per_seat=bounds.CHAT_PER_SEAT,
+        chat_messages_per_game=bounds.CHAT_PER_GAME,
+        joins_per_game=bounds.JOINS_PER_GAME,
+        events_per_game=bounds.EVENTS_PER_GAME,
+        sound_bytes=bounds.SOUND_BYTES,
+        sound_seconds=bounds.SOUND_SECONDS,
+        hello_seconds=timing.hello,
+        heartbeat_seconds=timing.heartbeat,
+        wait_seconds=timing.longest_poll,
+        grace_seconds=timing.grace,
+        host_away_seconds=timing.host_away,
+        abandon_seconds=bounds.ABANDON_SECONDS,
+        commands_per_seat=allowed.commands_per_seat if allowed else None,
+        creations_per_address=allowed.creations_per_address if allowed else None,
+        requests_per_address=allowed.requests_per_address if allowed else None,
+        sockets_per_address=allowed.sockets_per_address if allowed else None,
+    )

@@ -1,0 +1,182 @@
+"""The life of a WebSocket: hello, then commands until one side leaves."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, suppress
+from functools import partial
+from typing import Any
+
+from aiohttp import WSMsgType, web
+from msgspec.json import Decoder
+
+from dixit_protocol.v1 import (
+    PROTOCOL,
+    Ack,
+    ClientFrame,
+    Close,
+    Code,
+    CommandFrame,
+    Hello,
+    Ping,
+    Pong,
+    encode,
+)
+from dixit_server.api import reading
+from dixit_server.api.follower import SocketFollower, dismiss, error_frame
+from dixit_server.api.link import Link
+from dixit_server.api.node import NODE, Node
+from dixit_server.api.options import FRAME_BYTES
+from dixit_server.rules.refusal import Refusal
+from dixit_server.store.clock import now_ms
+
+routes = web.RouteTableDef()
+
+_FRAME: "Decoder[ClientFrame]" = Decoder(ClientFrame)
+# Up to here an oversized frame is refused and the socket lives on. Beyond, it is not even read.
+_CUT_OFF_BYTES = 8 * FRAME_BYTES
+# Rest after any frame that commits nothing, so that a flood slows only its sender.
+_REST = 0.005
+
+
+class _Socket(web.WebSocketResponse[bool]):
+    link: Link | None = None
+
+    async def close(self, *, code: int = 1000, message: bytes = b"", drain: bool = True) -> bool:
+        """aiohttp closes by itself on a huge frame; the client is still told why."""
+        if code == Close.TOO_LARGE and self.link is not None:
+            self.link.send(encode(error_frame(reading.too_large(FRAME_BYTES))))
+        return await super().close(code=code, message=message, drain=drain)
+
+
+@routes.get("/v1/games/{game}/ws", allow_head=False)
+async def follow_game(request: web.Request) -> web.StreamResponse:
+    node = request.app[NODE]
+    timing, address = node.options.timing, node.limiter.address(request)
+    ws = _Socket(
+        heartbeat=timing.heartbeat,
+        compress=False,
+        max_msg_size=_CUT_OFF_BYTES,
+        autoping=False,
+        decode_text=False,
+    )
+    if not ws.can_prepare(request):
+        raise Refusal(
+            Code.UPGRADE_REQUIRED,
+            "This route is a WebSocket, but no valid upgrade arrived. If there is a proxy in "
+            "between, it must pass on the Upgrade and Connection headers, over HTTP/1.1.",
+        )
+    with node.limiter.socket(address), node.metrics.sockets.track_inprogress():
+        transport = request.transport
+        if transport is None or transport.is_closing():
+            return web.Response(status=204)
+        await ws.prepare(request)
+        link = ws.link = Link(ws, transport, timing.stall)
+        farewell = partial(link.close, Close.RECONNECT)
+        node.farewells.add(farewell)
+        try:
+            if node.draining:
+                farewell()
+            async with aclosing(_messages(ws, link)) as messages:
+                await _converse(node, link, messages, request.match_info["game"], address)
+        except Exception as error:  # noqa: BLE001
+            dismiss(link, node.refusal_for(error))
+        finally:
+            node.farewells.discard(farewell)
+            await link.closed()
+    return ws
+
+
+async def _messages(ws: _Socket, link: Link) -> AsyncGenerator[bytes | None]:
+    """The payload of each text message, or None for a binary one."""
+    async for message in ws:
+        if message.type is WSMsgType.TEXT:
+            yield message.data
+        elif message.type is WSMsgType.BINARY:
+            yield None
+        else:
+            await link.clear()
+            if message.type is WSMsgType.PING and link.open:
+                with suppress(ConnectionError):
+                    await ws.pong(message.data)
+            await asyncio.sleep(_REST)
+
+
+async def _converse(
+    node: Node, link: Link, messages: AsyncIterator[bytes | None], game: str, address: str
+) -> None:
+    try:
+        async with asyncio.timeout(seconds := node.options.timing.hello):
+            hello = _hello(await anext(messages))
+    except TimeoutError:
+        raise Refusal(Code.TOO_SLOW, f"Send hello within {seconds:g} s of connecting.") from None
+    except StopAsyncIteration:
+        return
+    follower = SocketFollower(link, await node.hall.table(game), hello)
+    follower.table.audience.add(follower)
+    try:
+        follower.deliver()
+        async for data in messages:
+            if not link.open:
+                break
+            answer = await _answer(node, follower, data, address)
+            follower.answer(answer)
+            await follower.answered()
+            if not isinstance(answer, Ack):
+                await asyncio.sleep(_REST)
+    finally:
+        follower.table.audience.remove(follower)
+
+
+async def _answer(node: Node, follower: SocketFollower, data: bytes | None, address: str) -> object:
+    try:
+        match _frame(data):
+            case CommandFrame(id=command_id, command=command):
+                if follower.token is None:
+                    message = "Spectators cannot act. Join the game, and say hello with the token."
+                    raise Refusal(Code.TOKEN_REQUIRED, message)
+                seq = await node.submit(
+                    follower.table, follower.token, command_id, command, address
+                )
+                return Ack(id=command_id, seq=seq)
+            case Ping():
+                return Pong(now=now_ms())
+            case Hello():
+                raise Refusal(Code.MALFORMED, "This socket has already said hello.")
+    except Exception as error:  # noqa: BLE001
+        return error_frame(node.refusal_for(error), _command_id(data))
+
+
+def _command_id(data: bytes | None) -> str | None:
+    """The id of a refused frame, even an invalid one, so that its sender can stop waiting."""
+    found = _loosely(data).get("id")
+    # Half of a surrogate pair cannot be sent back.
+    return found[:256].encode(errors="replace").decode() if isinstance(found, str) else None
+
+
+def _frame(data: bytes | None) -> ClientFrame:
+    if data is None:
+        raise Refusal(Code.MALFORMED, "Send JSON in text frames, not binary ones.")
+    return reading.parse(data, _FRAME)
+
+
+def _hello(data: bytes | None) -> Hello:
+    # Another version's hello may have another shape, so its number is looked at first.
+    protocol = _loosely(data).get("protocol", PROTOCOL)
+    if protocol != PROTOCOL:
+        raise Refusal(Code.UNSUPPORTED_PROTOCOL, f"This server speaks protocol {PROTOCOL}.")
+    frame = _frame(data)
+    if not isinstance(frame, Hello):
+        raise Refusal(Code.HELLO_EXPECTED, 'Begin with {"type":"hello","protocol":1}.')
+    if frame.after is not None and frame.after < 0:
+        raise Refusal(Code.MALFORMED, "`after` cannot be negative.")
+    return frame
+
+
+def _loosely(data: bytes | None) -> dict[str, Any]:
+    """Whatever can be made of a frame that may not be valid."""
+    try:
+        fields = json.loads((data or b"").decode(errors="replace"), strict=False)
+    except (ValueError, RecursionError):
+        return {}
+    return fields if isinstance(fields, dict) else {}

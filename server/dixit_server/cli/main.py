@@ -1,0 +1,14 @@
+"""The `dixit` command and its subcommands."""
+
+import click
+
+from dixit_server.cli.serve import serve
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="dixit-server")
+def main() -> None:
+    """Host games of Dixit, and watch or check them."""
+
+
+main.add_command(serve)

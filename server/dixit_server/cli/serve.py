@@ -1,0 +1,136 @@
+"""`dixit serve`."""
+
+import asyncio
+import resource
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from typing import Any
+
+import click
+import segno
+import structlog
+from aiohttp import web
+
+from dixit_server.api.app import open_app
+from dixit_server.api.options import Allowances, Options
+from dixit_server.cli import addresses
+from dixit_server.cli.database import Source, database_options
+from dixit_server.cli.logs import configure_logging
+from dixit_server.cli.terminal import plain
+from dixit_server.store.database import open_database
+from dixit_server.tables.timing import Timing
+
+logger = structlog.get_logger()
+
+_USUAL = Timing()
+
+
+def _setting(flag: str, **details: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """A flag that is also a DIXIT_ variable."""
+    variable = "DIXIT_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(flag, envvar=variable, show_envvar=True, show_default=True, **details)
+
+
+def _networks(_context: object, _flag: object, typed: str) -> tuple[IPv4Network | IPv6Network, ...]:
+    try:
+        return tuple(ip_network(part, strict=False) for part in typed.replace(",", " ").split())
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+def _seconds(flag: str, default: float, description: str) -> Callable[..., Any]:
+    def finite(_context: object, _flag: object, seconds: float) -> float:
+        if not 0 <= seconds <= 86400:
+            raise click.BadParameter("Give a number of seconds from 0 to 86400.")
+        return seconds
+
+    return _setting(
+        flag, default=float(default), metavar="SECONDS", callback=finite, help=description
+    )
+
+
+@click.command()
+@_setting("--host", default="127.0.0.1", help="Use 0.0.0.0 to let other devices in.")
+@_setting("--port", default=8000, type=click.IntRange(0, 65535), help="0 picks a free one.")
+@database_options
+@_setting("--no-rate-limit", is_flag=True, help="Lift every per-seat and per-address limit.")
+@_setting("--creation-key", metavar="KEY", help="Only those who know it may start a game.")
+@_setting(
+    "--trusted-proxies",
+    default="",
+    metavar="NETWORKS",
+    callback=_networks,
+    help="Addresses or networks, separated by commas, whose X-Forwarded-For is believed.",
+)
+@_seconds("--grace", _USUAL.grace, "How long after an outage before anything times out.")
+@_seconds("--host-away", _USUAL.host_away, "How long a game's host may stay offline.")
+@_seconds("--bot-pause", _USUAL.bot_pause, "A bot's shortest pause before it moves.")
+@_setting("--log-level", default="info", type=click.Choice(["debug", "info", "warning", "error"]))
+@_setting("--log-format", default="auto", type=click.Choice(["auto", "text", "json"]))
+def serve(source: Source, host: str, port: int, **chosen: Any) -> None:
+    """Run the server until it is stopped."""
+    configure_logging(chosen["log_level"], chosen["log_format"])
+    _allow_many_sockets()
+    # Until the loop takes over, SIGTERM unwinds like Ctrl-C, so that Postgres is stopped too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with addresses.bind(host, port) as listener, source.running() as url:
+        options = Options(
+            timing=Timing(
+                grace=chosen["grace"], host_away=chosen["host_away"], bot_pause=chosen["bot_pause"]
+            ),
+            allowances=None if chosen["no_rate_limit"] else Allowances(),
+            trusted_proxies=chosen["trusted_proxies"],
+            creation_key=chosen["creation_key"] or None,
+            lan_url=addresses.lan_url(listener),
+        )
+        with asyncio.Runner(loop_factory=_fastest_loop) as runner:
+            runner.run(_serve(url, listener, options, source))
+
+
+async def _serve(url: str, listener: socket.socket, options: Options, source: Source) -> None:
+    async with open_database(url) as database, open_app(database, options) as app:
+        stop = asyncio.Event()
+        for signum in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signum != signal.SIGHUP or signal.getsignal(signum) != signal.SIG_IGN:  # nohup
+                asyncio.get_running_loop().add_signal_handler(signum, stop.set)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=1.5, keepalive_timeout=75)
+        await runner.setup()
+        try:
+            address = addresses.local_url(listener)
+            await web.SockSite(runner, listener, backlog=4096).start()
+            _announce(address, options.lan_url, source)
+            await stop.wait()
+            logger.info("stopping")
+        finally:
+            await runner.cleanup()
+
+
+def _announce(address: str, lan_url: str | None, source: Source) -> None:
+    click.echo(f"Dixit is ready. Open {address}")
+    click.echo(f"Data: {plain(source.describe())}")
+    if lan_url is not None:
+        click.echo(f"On your network: {lan_url}")
+        with suppress(UnicodeEncodeError):
+            segno.make_qr(lan_url).terminal(out=sys.stdout, compact=True, border=2)
+    sys.stdout.flush()
+
+
+def _allow_many_sockets() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS reports no ceiling, yet refuses anything above 10,240.
+    wanted = 10_240 if hard == resource.RLIM_INFINITY else hard
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _fastest_loop() -> asyncio.AbstractEventLoop:
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.new_event_loop()
+    return uvloop.new_event_loop()

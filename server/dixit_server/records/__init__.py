@@ -1,0 +1,1 @@
+"""The record of a finished game: writing it, reading it and checking it."""

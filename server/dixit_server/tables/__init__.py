@@ -1,0 +1,1 @@
+"""Live games: one queue each, with their followers, timers and bots."""

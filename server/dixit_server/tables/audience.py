@@ -1,0 +1,101 @@
+"""Those who follow a game on this node, and who is present on any."""
+
+import asyncio
+import time
+from typing import Protocol
+
+from dixit_protocol.v1 import PlayerId, Presence
+from dixit_server.rules.game import Game
+from dixit_server.store.clock import now_ms
+from dixit_server.store.nodes import Crowd
+
+_FOLLOWERS_PER_TURN = 100
+
+
+class Follower(Protocol):
+    """A cursor into a game's log: a socket, or a long poll."""
+
+    player: PlayerId | None
+
+    def deliver(self) -> None:
+        """Pass on whatever is new, without waiting for anything."""
+
+
+class Audience:
+    def __init__(self) -> None:
+        self.elsewhere = Crowd()
+        self.published = Crowd()
+        # Rises when followers should be told who is present.
+        self.roll_call = 0
+        self._players: dict[Follower, None] = {}
+        self._spectators: dict[Follower, None] = {}
+        self._asked_until: dict[PlayerId, float] = {}
+        self._told = Crowd()
+        self._recount: asyncio.TimerHandle | None = None
+        self._spreading = False
+        self._news = False
+
+    def __len__(self) -> int:
+        return len(self._players) + len(self._spectators)
+
+    def add(self, follower: Follower) -> None:
+        (self._spectators if follower.player is None else self._players)[follower] = None
+        self.recount_soon()
+
+    def remove(self, follower: Follower) -> None:
+        del (self._spectators if follower.player is None else self._players)[follower]
+        self.recount_soon()
+
+    def heard_from(self, player: PlayerId, counts_for: float) -> None:
+        """A seat with no socket is online for a while after each request."""
+        self._asked_until[player] = time.monotonic() + counts_for
+
+    def here(self) -> Crowd:
+        now = time.monotonic()
+        online = {player for player, until in self._asked_until.items() if until > now}
+        online.update(f.player for f in self._players if f.player is not None)
+        return Crowd(frozenset(online), len(self._spectators))
+
+    def everywhere(self) -> Crowd:
+        return self.here() | self.elsewhere
+
+    def presence(self, game: Game, crowd: Crowd | None = None) -> Presence:
+        """Those who have left their seats count as watching."""
+        crowd = crowd or self.everywhere()
+        online = tuple(person.id for person in game.people() if person.id in crowd.online)
+        watching = crowd.watching + len(crowd.online) - len(online)
+        return Presence(online=online, watching=watching, now=now_ms())
+
+    def recount_soon(self) -> None:
+        """The larger the audience, the less often it is told of every coming and going."""
+        if self._recount is None:
+            delay = 0.1 + len(self) / 1000
+            self._recount = asyncio.get_running_loop().call_later(delay, self.recount)
+
+    def recount(self) -> None:
+        if self._recount is not None:
+            self._recount.cancel()
+            self._recount = None
+        crowd = self.everywhere()
+        if crowd != self._told:
+            self._told = crowd
+            self.roll_call += 1
+            self.broadcast()
+
+    def broadcast(self) -> None:
+        """Players first; then spectators, a few at a time, so that other games get their turn."""
+        for follower in list(self._players):
+            follower.deliver()
+        self._news = True
+        if not self._spreading:
+            self._spread([])
+
+    def _spread(self, remaining: list[Follower]) -> None:
+        if not remaining and self._news:
+            remaining, self._news = list(self._spectators), False
+        for follower in remaining[-_FOLLOWERS_PER_TURN:]:
+            follower.deliver()
+        del remaining[-_FOLLOWERS_PER_TURN:]
+        self._spreading = bool(remaining) or self._news
+        if self._spreading:
+            asyncio.get_running_loop().call_soon(self._spread, remaining)

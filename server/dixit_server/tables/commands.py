@@ -1,0 +1,64 @@
+"""A seat's command, from either transport: gather what deciding needs, then commit it once."""
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from dixit_protocol import v1
+from dixit_protocol.v1 import Code, Command
+from dixit_server.rules.actions import Move
+from dixit_server.rules.decide import decide
+from dixit_server.rules.refusal import Refusal
+from dixit_server.store.clock import now_ms
+from dixit_server.tables.draft import Draft
+from dixit_server.tables.hall import Hall
+from dixit_server.tables.reception import open_rematch
+from dixit_server.tables.table import Table
+
+
+async def submit(hall: Hall, table: Table, token: bytes, command_id: str, command: Command) -> int:
+    """Commit a command, unless its id already was, and return the `seq` of its last event."""
+    if not command_id.isprintable():
+        raise Refusal(Code.MALFORMED, "A command's id must be printable text.")
+    player = table.log.position.keys.seat_of(token)
+    move, deck, trouble = Move(player, command), table.log.game.settings.deck, None
+    try:
+        move = await _with_facts(hall, table, move)
+    except Refusal as refusal:
+        if refusal.code.retryable:
+            raise
+        trouble = refusal
+
+    def job(draft: Draft) -> int | None:
+        key = (draft.position.keys.seat_of(token), command_id)
+        if seq := draft.ack_for(key):
+            return seq
+        if trouble is not None:
+            decide(draft.game, move, draft.now)  # The rules' own objection comes first.
+            raise trouble
+        if key[0] != player or (move.deck and draft.game.settings.deck != deck):
+            return None
+        return draft.act(move, command=key)
+
+    # None means that the facts went stale while they were being gathered.
+    return await table.run(job) or await submit(hall, table, token, command_id, command)
+
+
+async def _with_facts(hall: Hall, table: Table, move: Move) -> Move:
+    shelf, game = hall.services.shelf, table.log.game
+    match move.command:
+        case v1.GiveClue(sound=str()):
+            raise Refusal(Code.UNKNOWN_SOUND, "Upload the recording first.")
+        case v1.StartGame():
+            deck = await shelf.exact(game.settings.deck)
+            return replace(move, deck=tuple(card.id for card in deck.cards))
+        case v1.ChangeSettings(settings=change) if change.deck not in (UNSET, game.settings.deck):
+            change = replace(change, deck=(await shelf.choose(str(change.deck))).id)
+            return replace(move, command=v1.ChangeSettings(settings=change))
+        case v1.Leave():
+            return replace(move, online=(await hall.peers.crowd(table)).online)
+        case v1.Rematch():
+            await table.catch_up()
+            decide(table.log.game, move, now_ms())
+            return replace(move, rematch=await open_rematch(hall, table.log.position, move.player))
+        case _:
+            return move

@@ -1,0 +1,26 @@
+"""How long the server waits for things, in seconds."""
+
+from msgspec import Struct
+
+
+class Timing(Struct, frozen=True, kw_only=True):
+    # After an outage, before a deadline that was set earlier may fire.
+    grace: float = 30
+    # A host may be offline while others are there, before one of them takes over.
+    host_away: float = 120
+    # A bot's shortest pause. It takes up to three times as long, and longer for a clue.
+    bot_pause: float = 1
+    # Between looks at Postgres for due games, other nodes' moves and their presence.
+    poll: float = 1
+    # A game that nobody follows or asks about stays in memory.
+    linger: float = 60
+    # A seat counts as online after an HTTP request.
+    request_presence: float = 30
+    # A node that has not checked in counts as dead.
+    node_lifetime: float = 10
+    # A socket may go without reading while it has frames waiting.
+    stall: float = 30
+    # For a socket's hello, or a request's body.
+    hello: float = 10
+    heartbeat: float = 20
+    longest_poll: float = 60

@@ -1,0 +1,172 @@
+"""A third party's client, for tests: plain JSON, and nothing from this project's packages."""
+
+import asyncio
+import json
+import uuid
+
+from aiohttp import WSMsgType
+
+NAMES = "Ann Bo Cy Di Ed Flo Gus Hal Ida Jo Kit Lu".split()  # noqa: SIM905
+
+
+class Refused(Exception):
+    def __init__(self, response, problem):
+        super().__init__(f"{problem['code']}: {problem['detail']}")
+        self.status, self.headers = response.status, response.headers
+        self.problem, self.code = problem, problem["code"]
+
+
+async def refusal(request):
+    """The code with which the server refuses a request."""
+    try:
+        answer = await request
+    except Refused as refused:
+        return refused.code
+    raise AssertionError(f"Expected a refusal, but got {answer}")
+
+
+class Server:
+    def __init__(self, session, url):
+        self.session, self.url = session, url
+
+    async def call(self, method, path, body=None, *, token=None, headers=None, **params):
+        headers = dict(headers or {}) | ({"Authorization": f"Bearer {token}"} if token else {})
+        content = {"data": body} if isinstance(body, bytes) else {"json": body}
+        async with self.session.request(
+            method, self.url + path, headers=headers, params=params, **content
+        ) as response:
+            answer = json.loads(await response.read())
+            if response.status >= 400:
+                raise Refused(response, answer)
+            return answer
+
+    async def get(self, path, **params):
+        return await self.call("GET", path, **params)
+
+    async def create(self, name="Ann", **settings):
+        return Viewer(
+            self, **await self.call("POST", "v1/games", {"name": name, "settings": settings})
+        )
+
+    async def lobby(self, players=4, **settings):
+        host = await self.create(**settings)
+        return [host, *[await host.invite(name) for name in NAMES[1:players]]]
+
+    async def started(self, players=4, **settings):
+        seats = await self.lobby(players, **settings)
+        await seats[0].do("start_game")
+        return seats
+
+
+class Viewer:
+    """A seat, or without a token a spectator."""
+
+    def __init__(self, server, game, player=None, token=None):
+        self.server, self.game, self.player, self.token = server, game, player, token
+        self.path = f"v1/games/{game}"
+
+    def on(self, server):
+        return Viewer(server, self.game, self.player, self.token)
+
+    def spectator(self):
+        return Viewer(self.server, self.game)
+
+    async def invite(self, name, **more):
+        seat = await self.server.call("POST", f"{self.path}/players", {"name": name, **more})
+        return Viewer(self.server, **seat)
+
+    async def view(self, **params):
+        return await self.server.get(self.path, token=self.token, **params)
+
+    async def events(self, **params):
+        return (await self.server.get(f"{self.path}/events", token=self.token, **params))["events"]
+
+    async def kinds(self):
+        return [entry["event"]["type"] for entry in await self.events()]
+
+    async def record(self):
+        async with self.server.session.get(f"{self.server.url}{self.path}/record") as response:
+            assert response.status == 200
+            return await response.read()
+
+    async def send(self, command, command_id=None):
+        body = {"id": command_id or uuid.uuid4().hex, "command": command}
+        answer = await self.server.call("POST", f"{self.path}/commands", body, token=self.token)
+        return answer["seq"]
+
+    async def do(self, kind, **fields):
+        return await self.send({"type": kind, **fields})
+
+    async def move(self):
+        return await self.send(legal_move(await self.view()))
+
+    async def connect(self, **options):
+        return Socket(
+            await self.server.session.ws_connect(f"{self.server.url}{self.path}/ws", **options)
+        )
+
+    async def hello(self, **fields):
+        socket = await self.connect()
+        await socket.send({"type": "hello", "protocol": 1, "token": self.token, **fields})
+        socket.welcome = await socket.next()
+        return socket
+
+
+class Socket:
+    def __init__(self, ws):
+        self.ws, self.frames, self.welcome = ws, [], None
+
+    @property
+    def entries(self):
+        return [e for frame in self.frames if frame["type"] == "update" for e in frame["events"]]
+
+    async def send(self, frame):
+        await self.ws.send_str(frame if isinstance(frame, str) else json.dumps(frame))
+
+    async def next(self, *kinds):
+        """The next frame of one of those types; by default, of any but presence."""
+        while True:
+            message = await self.ws.receive(timeout=30)
+            assert message.type is WSMsgType.TEXT, message
+            self.frames.append(frame := json.loads(message.data))
+            if frame["type"] in kinds or (not kinds and frame["type"] != "presence"):
+                return frame
+
+    async def ask(self, command, command_id=None):
+        await self.send(
+            {"type": "command", "id": command_id or uuid.uuid4().hex, "command": command}
+        )
+        return await self.next("ack", "error")
+
+    async def until(self, seq):
+        while not self.entries or self.entries[-1]["seq"] < seq:
+            await self.next("update")
+
+    async def close_code(self):
+        async with asyncio.timeout(30):
+            async for message in self.ws:
+                if message.type is WSMsgType.TEXT:
+                    self.frames.append(json.loads(message.data))
+        return self.ws.close_code
+
+
+def legal_move(view):
+    you = view["you"]
+    cards = you["choices"][: you["min_cards"]]
+    if view["phase"] == "clue":
+        return {"type": "give_clue", "round": view["round"], "card": cards[0], "clue": "Far away"}
+    kind = {"play": "play_cards", "vote": "vote"}[view["phase"]]
+    return {"type": kind, "round": view["round"], "cards": cards}
+
+
+async def play_until(seats, phase="finished", round_=0):
+    """Make legal moves, one at a time, until that phase of that round or a later one."""
+    while True:
+        view = await seats[0].view()
+        if view["phase"] == phase and view["round"] >= round_:
+            return view
+        assert view["phase"] in ("clue", "play", "vote")
+        if movers := [seat for seat in seats if seat.player in view["waiting_for"]]:
+            await movers[0].move()
+        else:
+            await seats[0].events(after=view["seq"], wait=30)
