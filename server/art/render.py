@@ -39,7 +39,7 @@ async def install_resvg() -> Path:
 
 def render_card(resvg: Path, source: Path) -> DeckCard:
     width, height = map(str, IMAGE_SIZE)
-    command = [resvg, "--skip-system-fonts", "-w", width, "-h", height, source, "-c"]
+    command = [str(resvg), "--skip-system-fonts", "-w", width, "-h", height, str(source), "-c"]
     png = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
     files = encode_card(Image.open(io.BytesIO(png)).convert("RGB"), effort=6)
     for path, webp in zip(picture_paths(source.stem), files, strict=True):

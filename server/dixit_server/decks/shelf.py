@@ -1,6 +1,7 @@
 """The shelf: which decks a host may pick, and every version that a game may name."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 
 import msgspec
@@ -10,16 +11,17 @@ from dixit_server.decks.built_in import built_in_deck, built_in_pictures
 from dixit_server.decks.deck import Deck, DeckCard, slug
 from dixit_server.decks.recent import Recent
 from dixit_server.rules.refusal import Refusal
+from dixit_server.rules.text import name_key
 from dixit_server.store import decks as store
 from dixit_server.store.database import Database
 from dixit_server.store.decks import DeckRow
 
+NAME_CHARACTERS = 60
 CACHED_CARDS = 10_000
 CACHED_PICTURE_BYTES = 32_000_000
 
 _EXACT_ID = re.compile(r"([a-z0-9-]{1,40})-[0-9a-f]{12}")
 _PICTURE_HASH = re.compile(r"[0-9a-f]{32}")
-_LONGEST_NAME = 1000
 
 
 class Shelf:
@@ -43,9 +45,13 @@ class Shelf:
         """The decks that a host may pick, the built-in one first."""
         return [_row(self._built_in), *await store.offered_decks(self._database)]
 
+    async def versions(self) -> list[DeckRow]:
+        """Every version ever stored, on offer or not."""
+        return await store.stored_decks(self._database)
+
     async def choose(self, text: str) -> Deck:
         """The deck on offer that an exact id, a name or a slug stands for."""
-        if len(text) > _LONGEST_NAME:
+        if len(text) > 4 * NAME_CHARACTERS:
             raise _unknown()
         exact = _EXACT_ID.fullmatch(text)
         if is_built_in(text):
@@ -74,8 +80,7 @@ class Shelf:
 
     async def add(self, deck: Deck, read_picture: Callable[[str], bytes]) -> None:
         """Store a deck, and offer it in place of any earlier version."""
-        if is_built_in(deck.name):
-            raise Refusal(Code.NAME_TAKEN, "That name is the built-in deck's.")
+        checked_deck_name(deck.name)
         await self._store(deck, read_picture, offer=True)
 
     async def retire(self, text: str) -> Deck:
@@ -105,6 +110,20 @@ class Shelf:
         if webp is None:
             raise _no_picture()
         return webp
+
+
+def checked_deck_name(typed: str) -> str:
+    """A name for an imported deck, tidied. It must not pass for the built-in one, or for an id."""
+    name = " ".join(unicodedata.normalize("NFC", typed).split())
+    if not name_key(name) or len(name) > NAME_CHARACTERS:
+        raise Refusal(Code.BAD_TEXT, f"A deck's name needs 1 to {NAME_CHARACTERS} characters.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise Refusal(Code.BAD_TEXT, "A deck's name must be UTF-8, with no control characters.")
+    if is_built_in(name):
+        raise Refusal(Code.NAME_TAKEN, "That is the built-in deck's name. Choose another.")
+    if _EXACT_ID.fullmatch(slug(name)):
+        raise Refusal(Code.BAD_TEXT, "That name looks like a deck's id. Choose another.")
+    return name
 
 
 def is_built_in(name: str) -> bool:

@@ -1,0 +1,1 @@
+"""Turning a folder or a zip of someone's pictures into a deck."""

@@ -1,0 +1,72 @@
+"""Decks and pictures over HTTP."""
+
+import pytest
+from aiohttp import web
+from yarl import URL
+
+from dixit_protocol.v1 import bodies
+from dixit_protocol.v1.codec import decode
+from dixit_server.api.decks import deck_routes
+from dixit_server.rules.refusal import Refusal
+from tests.decks.samples import deck_of
+
+TRIP = deck_of("Été 2024", b"picture")
+
+
+@pytest.fixture
+async def client(aiohttp_client, shelf):
+    """The routes under a sub-path, as behind a proxy."""
+
+    @web.middleware
+    async def refusals(request, handler):
+        try:
+            return await handler(request)
+        except Refusal as refusal:
+            return web.Response(status=refusal.code.status, text=refusal.code)
+
+    await shelf.add(*TRIP)
+    inner, outer = web.Application(middlewares=[refusals]), web.Application()
+    inner.add_routes(deck_routes(shelf))
+    outer.add_subapp("/play", inner)
+    return await aiohttp_client(outer)
+
+
+async def test_the_built_in_deck_is_listed_first(client, shelf):
+    listed = decode(await (await client.get("/play/v1/decks")).read(), bodies.DeckList)
+    assert listed.decks == (
+        bodies.DeckSummary(id=shelf.built_in, name="Dreams", size=84, bots_see=True),
+        bodies.DeckSummary(id=TRIP[0].id, name="Été 2024", size=1, bots_see=False),
+    )
+
+
+async def test_only_an_exact_id_is_cached_for_ever_and_outlives_retirement(client, shelf):
+    exact, named = f"/play/v1/decks/{TRIP[0].id}", "/play/v1/decks/été 2024"
+    assert (await client.get(named)).headers["Cache-Control"] == "no-cache"
+    assert "immutable" in (await client.get(exact)).headers["Cache-Control"]
+    await shelf.retire("ete-2024")
+    assert [(await client.get(path)).status for path in (exact, named)] == [200, 404]
+
+
+async def test_a_picture_is_found_from_its_deck_and_then_needs_no_database(client, database):
+    reply = await client.get("/play/v1/decks/ete-2024")
+    [card] = decode(await reply.read(), bodies.Deck).cards
+    path = reply.url.join(URL(card.image)).path
+    picture = await client.get(path)
+    assert (await picture.read(), picture.content_type) == (b"picture", "image/webp")
+    assert "immutable" in picture.headers["Cache-Control"]
+
+    await database.value("DROP TABLE pictures")
+    for held, status in {picture.headers["ETag"]: 304, '"other"': 200}.items():
+        assert (await client.get(path, headers={"If-None-Match": f"W/{held}"})).status == status
+
+
+async def test_what_is_not_there_is_not_found(client):
+    for path in (
+        "decks/x",
+        "decks/%00",
+        "decks/%ff",
+        "pictures/%00.webp",
+        f"pictures/{0:032}.webp",
+    ):
+        reply = await client.get(URL(f"/play/v1/{path}", encoded=True))
+        assert (reply.status, await reply.text()) == (404, "not_found")
