@@ -33,7 +33,7 @@ SPELLINGS = {
     "foreign heading": SHEET.replace("file", "Fichier"),
     "loose names": SHEET.replace("Café.JPG", "CAFE\u0301").replace("dog.", "C:\\me\\trip\\Dog."),
     "broken line": SHEET.replace("é, noir", "é,\nnoir").replace("hot, ", "hot\n"),
-    "controls": SHEET.replace("A dog", "A\0\x1b dog"),
+    "controls": SHEET.replace("A dog", "A\0\x07 \x1b[1;32mdog\x1b[0m"),
 }
 
 
@@ -92,6 +92,14 @@ def test_rows_that_cannot_be_used_are_reported_by_number():
     ]
 
 
+def test_a_name_survives_a_spreadsheets_corrections():
+    assert Names(["l'été - 1.jpg"]).matching("L’été – 1") == ["l'été - 1.jpg"]
+
+
+def test_a_header_alone_is_reported():
+    assert read("file,description") == ({}, ["has no rows below its header"])
+
+
 def test_an_unknown_column_is_reported():
     _, warnings = read("file,description,asociations\ndog.png,A dog,pet")
     assert warnings == ['column 3, "asociations", has no known heading and is ignored']
@@ -100,7 +108,7 @@ def test_an_unknown_column_is_reported():
 @pytest.mark.parametrize(
     ("content", "reason"),
     [
-        ("", "no column names the pictures"),
+        ("", "empty"),
         ("date,price\n2024,3", "no column names the pictures"),
         ("file,size\ndog.png,3", 'no "description"'),
         (b"PK\x03\x04", "save it as CSV"),

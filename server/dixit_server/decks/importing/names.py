@@ -5,6 +5,9 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
+# Spreadsheets curl apostrophes and lengthen dashes as they are typed.
+_RETYPED = str.maketrans("\\‘’–—", "/''--")
+
 
 class Names:
     """Finds pictures whatever the case or slashes, with or without folders and extension."""
@@ -35,6 +38,6 @@ class Names:
 
 
 def _parts(path: str) -> list[str]:
-    folded = unicodedata.normalize("NFKC", path).casefold().replace("\\", "/")
+    folded = unicodedata.normalize("NFKC", path).casefold().translate(_RETYPED)
     parts = (" ".join(part.split()) for part in folded.split("/"))
     return [part for part in parts if part not in ("", ".", "..")] or [""]

@@ -52,6 +52,8 @@ def read_sheet(content: bytes, names: Names, warn: Warn) -> Sheet:
     readings = {delimiter: _rows(text, delimiter) for delimiter in _DELIMITERS}
     delimiter = max(readings, key=lambda delimiter: _sense(readings[delimiter], names))
     rows = readings[delimiter]
+    if not rows:
+        raise Unreadable("empty")
     _check_quotes(rows, delimiter, names)
     header = _header(rows, names)
     if header is not None:

@@ -20,6 +20,7 @@ from dixit_server.decks.importing.sheet import (
 )
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class Words(Struct):
@@ -47,6 +48,8 @@ def read_words(file: File, names: Names, warn: Warn) -> dict[str, Words]:
     if file.size > limits.SHEET_BYTES:
         raise Unreadable(f"larger than {limits.SHEET_BYTES // 10**6} MB")
     sheet = read_sheet(file.read(limits.SHEET_BYTES), names, warn)
+    if not sheet.rows:
+        warn("has no rows below its header")
     found: dict[str, Words] = {}
     for row in sheet.rows:
         typed = dict(zip(sheet.columns, row.cells, strict=False)).get(FILE, "")
@@ -68,7 +71,7 @@ def _take(row: Row, columns: list[str | None], words: Words) -> Iterator[str]:
     if spilt := [cell for cell in row.cells[len(columns) :] if cell]:
         yield "has more cells than the header; put quotes around a text that holds the separator"
         cells[last] = ", ".join([cells[last], *spilt])
-    for meaning, cell in zip(columns, cells, strict=False):
+    for meaning, cell in zip(columns, (_COLOUR_CODE.sub("", cell) for cell in cells), strict=False):
         if meaning == DESCRIPTION:
             text = _tidy(cell)
             if len(text) > limits.DESCRIPTION_CHARACTERS:
