@@ -9,6 +9,7 @@ from dixit_server.store.database import open_database
 
 @pytest.fixture
 async def database(empty_database_url):
+    """Without the built-in deck, so that tests see only the rows that they store."""
     async with open_database(empty_database_url, patience=30) as database:
         yield database
 

@@ -85,7 +85,7 @@ class _Import:
         for other in others:
             self._skip(*other)
         if not pictures:
-            raise CannotImport("There are no pictures to import.")
+            raise CannotImport("There are no pictures.")
         return pictures, sheets
 
     def read_found(self, sheets: list[File], names: Names) -> None:

@@ -1,0 +1,141 @@
+"""`dixit deck`: import, list and retire decks."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from dixit_server.cli.database import Source, database_options
+from dixit_server.cli.terminal import plain
+from dixit_server.decks.importing.limits import CannotImport
+from dixit_server.decks.shelf import Shelf
+from dixit_server.rules.rulesets import CLASSIC, RULESETS, cards_needed
+from dixit_server.store.database import Database
+
+if TYPE_CHECKING:
+    from dixit_server.decks.importing.steps import Imported
+
+
+@click.group()
+def deck() -> None:
+    """Import, list and retire decks."""
+
+
+@deck.command("import")
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.option("--name", required=True, help="What hosts see. A name in use gets a new version.")
+@click.option(
+    "--csv",
+    "sheet",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Descriptions and associations, in place of any CSV file in PATH.",
+)
+@database_options
+def import_(path: Path, name: str, sheet: Path | None, source: Source) -> None:
+    """Make a deck from PATH, a folder or a zip of pictures."""
+
+    async def run(database: Database) -> None:
+        _summarise(await _import_with_progress(await Shelf.open(database), path, name, sheet))
+
+    try:
+        source.run(run)
+    except CannotImport as error:
+        raise click.ClickException(plain(f"{error} Nothing was imported.")) from error
+
+
+@deck.command("list")
+@click.option("--all", "everything", is_flag=True, help="Also retired and replaced versions.")
+@database_options
+def list_(everything: bool, source: Source) -> None:
+    """List the decks that hosts may pick."""
+
+    async def run(database: Database) -> None:
+        shelf = await Shelf.open(database)
+        offers = await shelf.offers()
+        rows = [(row, "built in" if row.id == shelf.built_in else "on offer") for row in offers]
+        if everything:
+            current = {row.slug for row in offers}
+            rows += [
+                (row, "replaced" if row.slug in current else "retired")
+                for row in await shelf.versions()
+                if row not in offers
+            ]
+        line = (
+            f"{{:<{max(len(row.id) for row, _ in rows)}}}  {{:>5}}  {{:>5}}  {{:<5}}  {{:<8}}  {{}}"
+        )
+        click.echo(line.format("ID", "CARDS", "SEATS", "BOTS", "STATUS", "NAME"))
+        for row, status in rows:
+            bots = "see" if row.bots_see else "blind"
+            click.echo(
+                line.format(row.id, row.size, _seats(row.size), bots, status, plain(row.name))
+            )
+
+    source.run(run)
+
+
+@deck.command()
+@click.argument("name", metavar="DECK")
+@database_options
+def retire(name: str, source: Source) -> None:
+    """Stop offering DECK, a name or an id. Games that use it keep their cards."""
+
+    async def run(database: Database) -> None:
+        retired = await (await Shelf.open(database)).retire(name)
+        click.echo(f'Retired "{plain(retired.name)}". Games that use it keep their cards.')
+
+    source.run(run)
+
+
+async def _import_with_progress(
+    shelf: Shelf, path: Path, name: str, sheet: Path | None
+) -> "Imported":
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from dixit_server.decks.importing.steps import Reporter, import_deck
+
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Importing", total=None)
+        reporter = Reporter(
+            problem=lambda file, text: console.out(plain(f"{file}: {text}"), highlight=False),
+            progress=lambda done, total: bar.update(task, completed=done, total=total),
+        )
+        return await import_deck(shelf, path, name, reporter, sheet=sheet)
+
+
+def _summarise(imported: "Imported") -> None:
+    made, size = imported.deck, len(imported.deck.cards)
+    click.echo(f'Imported "{plain(made.name)}" as {made.id}: {_count(size, "card")}.')
+    if imported.skipped:
+        click.echo(f"Skipped {_count(imported.skipped, 'file')}.")
+    if imported.duplicates:
+        click.echo(f"Merged {_count(imported.duplicates, 'duplicate')}.")
+    if imported.undescribed:
+        click.echo(
+            f"Screen readers have no description for {_count(imported.undescribed, 'card')}."
+        )
+    if not made.bots_see:
+        click.echo("Bots will play it blind: most cards have no associations.")
+    seats, fewest = _seats(size), CLASSIC.min_players
+    if seats == 0:
+        click.echo(
+            f"It cannot seat a game yet: {fewest} players need {cards_needed(fewest)} cards."
+        )
+    elif seats > CLASSIC.max_players:
+        click.echo(f"It seats up to {seats} players ({CLASSIC.max_players} under classic rules).")
+    else:
+        click.echo(f"It seats up to {seats} players.")
+
+
+def _seats(cards: int) -> int:
+    """The largest table that so many cards can start, under any ruleset."""
+    tables = (n for r in RULESETS.values() for n in range(r.min_players, r.max_players + 1))
+    return max((players for players in tables if cards_needed(players) <= cards), default=0)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
