@@ -9,10 +9,8 @@ from collections.abc import Mapping
 import msgspec
 
 from dixit_protocol.v1 import Code, PlayerId
+from dixit_server.rules.ids import ALPHABET, ID_LENGTH, is_game_id
 from dixit_server.rules.refusal import Refusal
-
-_ALPHABET = "23456789abcdefghjkmnpqrstvwxyz"  # no 0/o, 1/i/l or u/v
-_ID_LENGTH = 12  # 58 bits
 
 
 class Mint:
@@ -23,8 +21,8 @@ class Mint:
 
     def game_id(self, *facts: object) -> str:
         number = int.from_bytes(self._digest("game", facts), "big")
-        base = len(_ALPHABET)
-        return "".join(_ALPHABET[number // base**place % base] for place in range(_ID_LENGTH))
+        base = len(ALPHABET)
+        return "".join(ALPHABET[number // base**place % base] for place in range(ID_LENGTH))
 
     def token(self, *facts: object) -> str:
         return base64.urlsafe_b64encode(self._digest("token", facts)).decode().rstrip("=")
@@ -44,7 +42,7 @@ def hashed(token: str) -> bytes:
 
 def checked_game_id(typed: str) -> str:
     game = typed.lower()
-    if len(game) != _ID_LENGTH or game.strip(_ALPHABET):
+    if not is_game_id(game):
         raise no_such_game()
     return game
 
