@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from aiohttp import web
 
-from dixit_server.api import playing, service, sockets, watching
+from dixit_server.api import playing, service, sockets, sounds, watching
 from dixit_server.api.decks import deck_routes
 from dixit_server.api.node import NODE, Node
 from dixit_server.api.options import Options
@@ -21,7 +21,7 @@ async def open_app(database: Database, options: Options) -> AsyncIterator[web.Ap
         # A compressed body could be any size; nothing that a client sends is worth compressing.
         app = web.Application(middlewares=[guard], handler_args={"auto_decompress": False})
         node = app[NODE] = Node(hall, options)
-        for module in (playing, watching, sockets, service):
+        for module in (playing, watching, sockets, sounds, service):
             app.add_routes(module.routes)
         app.add_routes(deck_routes(hall.services.shelf))
         app.on_response_prepare.append(add_headers)

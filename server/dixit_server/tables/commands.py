@@ -8,7 +8,9 @@ from dixit_protocol.v1 import Code, Command
 from dixit_server.rules.actions import Move
 from dixit_server.rules.decide import decide
 from dixit_server.rules.refusal import Refusal
+from dixit_server.sounds.recording import is_sound_id
 from dixit_server.store.clock import now_ms
+from dixit_server.store.sounds import is_uploaded
 from dixit_server.tables.draft import Draft
 from dixit_server.tables.hall import Hall
 from dixit_server.tables.reception import open_rematch
@@ -46,8 +48,13 @@ async def submit(hall: Hall, table: Table, token: bytes, command_id: str, comman
 async def _with_facts(hall: Hall, table: Table, move: Move) -> Move:
     shelf, game = hall.services.shelf, table.log.game
     match move.command:
-        case v1.GiveClue(sound=str()):
-            raise Refusal(Code.UNKNOWN_SOUND, "Upload the recording first.")
+        case v1.GiveClue(sound=str(sound), round=round_):
+            database = hall.services.database
+            if is_sound_id(sound) and await is_uploaded(
+                database, game.id, sound, move.player, round_
+            ):
+                return move
+            raise Refusal(Code.UNKNOWN_SOUND, "Upload the recording first, in this round.")
         case v1.StartGame():
             deck = await shelf.exact(game.settings.deck)
             return replace(move, deck=tuple(card.id for card in deck.cards))

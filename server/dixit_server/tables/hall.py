@@ -10,7 +10,7 @@ import structlog
 from dixit_server.decks.shelf import Shelf
 from dixit_server.rules.actions import ReplaceHost
 from dixit_server.rules.refusal import Refusal
-from dixit_server.store import games
+from dixit_server.store import games, sounds
 from dixit_server.store.appender import Appender
 from dixit_server.store.clock import now_ms
 from dixit_server.store.database import Database
@@ -83,6 +83,9 @@ class Hall:
             if not table.updates or now - table.used_at > timing.linger or rank >= _MOST_UNATTENDED:
                 self.peers.forget(self.tables.pop(table.id))
 
+    async def clean(self) -> None:
+        await sounds.clean(self.services.database)
+
     async def _load(self, game_ids: list[str]) -> None:
         for game_id in game_ids:
             try:
@@ -121,6 +124,7 @@ async def open_hall(database: Database, timing: Timing) -> AsyncIterator[Hall]:
     await hall.peers.exchange()
     rounds = (hall.sweep, hall.tidy, hall.peers.exchange)
     tasks = [asyncio.create_task(_every(timing.poll, round_)) for round_ in rounds]
+    tasks.append(asyncio.create_task(_every(timing.cleaning, hall.clean)))
     tasks += [asyncio.create_task(hall.peers.listen()), asyncio.create_task(hall.peers.speak())]
     try:
         yield hall

@@ -12,6 +12,8 @@ class Timing(Struct, frozen=True, kw_only=True):
     bot_pause: float = 1
     # Between looks at Postgres for due games, other nodes' moves and their presence.
     poll: float = 1
+    # Between rounds of deleting the recordings that never became a clue.
+    cleaning: float = 300
     # A game that nobody follows or asks about stays in memory.
     linger: float = 60
     # A seat counts as online after an HTTP request.

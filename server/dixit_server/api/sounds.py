@@ -1,0 +1,83 @@
+"""The routes for sound clues: uploading a recording, and playing one."""
+
+import asyncio
+
+from aiohttp import web
+
+from dixit_protocol.v1 import Code, Phase, PlayerId, SoundStored
+from dixit_server.api import reading
+from dixit_server.api.node import NODE
+from dixit_server.rules import bounds
+from dixit_server.rules.game import Game
+from dixit_server.rules.refusal import Refusal
+from dixit_server.sounds.recording import checked_media_type, is_sound_id, sound_id
+from dixit_server.store import sounds
+from dixit_server.tables.keys import checked_game_id, no_such_game
+
+routes = web.RouteTableDef()
+
+# The largest recording takes a phone on a poor connection much longer than a command does.
+_TIMES_LONGER = 6
+# Private, so that no shared cache goes on serving someone's voice after the game is erased.
+_FOR_EVER = "private, max-age=31536000, immutable"
+
+
+@routes.post("/v1/games/{game}/sounds")
+async def upload_sound(request: web.Request) -> web.Response:
+    node = request.app[NODE]
+    table = await reading.table_of(request)
+    player = table.log.position.keys.seat_of(reading.required_token(request))
+    reading.caller(request, table)
+    node.limiter.commands.take((table.id, player))
+    game = table.log.game
+    _must_be_telling(game, player)
+    seconds = _TIMES_LONGER * node.options.timing.hello
+    with node.limiter.socket(node.limiter.address(request)):
+        content = await reading.body_bytes(request, bounds.SOUND_BYTES, seconds)
+    media_type = await asyncio.to_thread(checked_media_type, content)
+    sound = sound_id(game.seed, player, game.round.number, content)
+    occasion = sounds.Occasion(game.id, player, game.round.number, game.seq)
+    recording = sounds.Recording(sound, media_type, content)
+    if not await sounds.insert_upload(node.hall.services.database, occasion, recording):
+        raise no_such_game()
+    return reading.reply(SoundStored(sound=sound), 201)
+
+
+@routes.get("/v1/games/{game}/sounds/{sound}")
+async def get_sound(request: web.Request) -> web.Response:
+    game, sound = checked_game_id(request.match_info["game"]), request.match_info["sound"]
+    database = request.app[NODE].hall.services.database
+    recording = await sounds.find_used(database, game, sound) if is_sound_id(sound) else None
+    if recording is None:
+        raise Refusal(Code.NOT_FOUND, "No clue in this game has that recording.")
+    tag, content = f'"{sound}"', recording.content
+    headers = {"ETag": tag, "Cache-Control": _FOR_EVER, "Accept-Ranges": "bytes"}
+    if any(held.value in (sound, "*") for held in request.if_none_match or ()):
+        return web.Response(status=304, headers=headers)
+    part = _part_asked(request, tag, len(content))
+    if part is None:
+        return web.Response(body=content, content_type=recording.media_type, headers=headers)
+    if not part:
+        return web.Response(status=416, headers={"Content-Range": f"bytes */{len(content)}"})
+    headers["Content-Range"] = f"bytes {part[0]}-{part[-1]}/{len(content)}"
+    body = content[part.start : part.stop]
+    return web.Response(status=206, body=body, content_type=recording.media_type, headers=headers)
+
+
+def _must_be_telling(game: Game, player: PlayerId) -> None:
+    if game.ending is not None:
+        raise Refusal(Code.GAME_OVER, "This game is over, and takes no more recordings.")
+    game.round_in(Phase.CLUE, number=game.round.number)
+    if player not in game.awaited():
+        raise Refusal(Code.NOT_STORYTELLER, "Upload a recording when the clue is yours to give.")
+
+
+def _part_asked(request: web.Request, tag: str, size: int) -> range | None:
+    """None for the whole, which HTTP allows as the answer to several ranges or a malformed one."""
+    if "Range" not in request.headers or request.headers.get("If-Range", tag) != tag:
+        return None
+    try:
+        asked = request.http_range
+    except ValueError:
+        return None
+    return range(size)[asked]

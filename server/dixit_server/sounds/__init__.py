@@ -1,0 +1,1 @@
+"""Recordings for clues: knowing their formats, timing them and naming them."""
