@@ -1,0 +1,23 @@
+"""An async client for the Dixit server. Views, events and commands are in `dixit_protocol.v1`."""
+
+from dixit_client._client import Client
+from dixit_client._errors import BadFile, BadUrl, Closed, DixitError, Refused, Unreachable
+from dixit_client._game import Game
+from dixit_client._mirror import Reset
+from dixit_client._record import Record
+from dixit_client._seats import load_seat, save_seat
+
+__all__ = [
+    "BadFile",
+    "BadUrl",
+    "Client",
+    "Closed",
+    "DixitError",
+    "Game",
+    "Record",
+    "Refused",
+    "Reset",
+    "Unreachable",
+    "load_seat",
+    "save_seat",
+]

@@ -1,0 +1,243 @@
+"""A live game, from a seat or as a spectator."""
+
+import asyncio
+import time
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
+
+from dixit_client._address import segment
+from dixit_client._errors import Closed, Refused
+from dixit_client._http import Http, checked
+from dixit_client._link import Link
+from dixit_client._mirror import Reset
+from dixit_client._retry import Backoff, refusal
+from dixit_protocol import v1
+from dixit_protocol.v1 import CardId, Code, Entry, Phase, PlayerId, Presence, Seat, Standing, View
+
+
+class Game:
+    """Made by `Client.connect` or `Client.watch`. It stays connected until it is closed.
+
+    A command returns the `seq` of its last event once it is stored and `view` includes it.
+    """
+
+    def __init__(
+        self,
+        http: Http,
+        link: Link,
+        limits: v1.Limits,
+        follow: Callable[[str, str | None], Awaitable["Game"]],
+    ) -> None:
+        self._http, self._link, self._mirror = http, link, link.mirror
+        self._limits, self._follow = limits, follow
+        # One command at a time, first come first served: a retry is never overtaken.
+        self._sending = asyncio.Lock()
+
+    def __repr__(self) -> str:
+        view = self.view
+        return f"<Game {view.game} seq={view.seq} phase={view.phase} player={self._mirror.player}>"
+
+    @property
+    def view(self) -> View:
+        """The game now. It may be ahead of the entry that `events` last gave."""
+        assert self._mirror.view is not None
+        return self._mirror.view
+
+    @property
+    def seat(self) -> Seat | None:
+        """The seat with its present token, or None for a spectator."""
+        player, token = self._mirror.player, self._link.token
+        return Seat(game=self.view.game, player=player, token=token) if player and token else None
+
+    @property
+    def link(self) -> str:
+        """The address at which others join or watch. It holds no secret of the seat's."""
+        return f"{self._http.root}g/{self.view.game}"
+
+    @property
+    def connected(self) -> bool:
+        """False while the client is reconnecting or catching up, and after it has stopped."""
+        return self._mirror.current
+
+    @property
+    def presence(self) -> Presence | None:
+        """Who is online and how many watch, or None while that is not known."""
+        return self._mirror.presence
+
+    @property
+    def clock_offset(self) -> float:
+        """Seconds to add to `time.time()` to get the server's clock."""
+        return self._mirror.clock_offset
+
+    @property
+    def seconds_left(self) -> float | None:
+        """Until the present phase runs out, or None if it has no timer."""
+        if self.view.deadline is None:
+            return None
+        return max(0.0, self.view.deadline / 1000 - time.time() - self.clock_offset)
+
+    async def events(self) -> AsyncIterator[Entry | Reset]:
+        """Each entry since connecting, once and in order, until the game is over or closed.
+
+        A later call carries on where the last one stopped.
+        """
+        unread = self._mirror.unread
+        with suppress(Closed):
+            while True:
+                await self.until(lambda view: unread or view.phase == Phase.FINISHED)
+                if not unread:
+                    return
+                yield unread.popleft()
+
+    async def turns(self) -> AsyncIterator[v1.You]:
+        """Your options whenever the table waits for you, until you or the game are done."""
+        offered: View | None = None
+
+        def due(view: View) -> bool:
+            return self.connected and view is not offered and bool(view.you and view.you.choices)
+
+        with suppress(Closed):
+            while True:
+                offered = await self.until(lambda view: _out_of_play(view) or due(view))
+                if offered.you is None or _out_of_play(offered):
+                    return
+                yield offered.you
+
+    async def until(self, condition: Callable[[View], object]) -> View:
+        """Wait for a condition. It is tried as the view, the presence or the link changes."""
+        await self._mirror.until(lambda: condition(self.view))
+        return self.view
+
+    async def close(self) -> None:
+        """Disconnect, keeping the seat. Closing the client does this for all its games."""
+        await self._link.close()
+
+    async def send(self, command: v1.Command, *, command_id: str | None = None) -> int:
+        """Send any command. Resending an accepted `command_id` changes nothing."""
+        command_id = uuid.uuid4().hex if command_id is None else command_id
+        frame = checked(v1.CommandFrame(id=command_id, command=command))
+        if len(frame) > self._limits.frame_bytes:
+            message = f"That is too large. Send at most {self._limits.frame_bytes} bytes."
+            raise Refused(Code.TOO_LARGE, message)
+        async with self._sending:
+            waiting, faulting = Backoff(), None
+            while isinstance(answer := await self._link.ask(command_id, frame), v1.Error):
+                failure = refusal(answer.code, answer.message, answer.retry_after)
+                if isinstance(failure, Refused):
+                    raise failure
+                # An outage ends, but a command that trips the server may always do so.
+                if answer.code == Code.INTERNAL:
+                    faulting = faulting or Backoff(self._http.patience)
+                    await faulting.wait(failure)
+                else:
+                    await waiting.wait(failure)
+            return answer.seq
+
+    async def give_clue(
+        self, card: CardId, clue: str = "", *, sound: str | None = None, aloud: bool = False
+    ) -> int:
+        """Tell this round's clue: text, an id from `upload_sound`, or one said `aloud`."""
+        return await self.send(
+            v1.GiveClue(round=self.view.round, card=card, clue=clue, sound=sound, aloud=aloud)
+        )
+
+    async def play_cards(self, *cards: CardId) -> int:
+        """Hand in a card for this round's clue, or two in a three-player round."""
+        return await self.send(v1.PlayCards(round=self.view.round, cards=cards))
+
+    async def vote(self, *cards: CardId) -> int:
+        """Name the storyteller's card. Large Odyssey tables allow a second guess."""
+        return await self.send(v1.Vote(round=self.view.round, cards=cards))
+
+    async def chat(self, text: str) -> int:
+        """Say something to all who can see the game."""
+        return await self.send(v1.Chat(text=text))
+
+    async def change_color(self, color: str) -> int:
+        """Take a free colour, in the lobby."""
+        return await self.send(v1.ChangeColor(color=color))
+
+    async def wake(self) -> int:
+        """Restart the timers and bots of an idle game."""
+        return await self.send(v1.Wake())
+
+    async def leave(self) -> int:
+        """Give up the seat, and stay on to watch."""
+        return await self.send(v1.Leave())
+
+    async def rematch(self) -> int:
+        """After the end, open a new game for the same people. `follow_rematch` goes there."""
+        return await self.send(v1.Rematch())
+
+    async def start_game(self) -> int:
+        """Host only: shuffle and deal."""
+        return await self.send(v1.StartGame())
+
+    async def add_bot(self, *, replaces: PlayerId | None = None) -> int:
+        """Host only: seat a bot, perhaps in the place of someone who left."""
+        return await self.send(v1.AddBot(replaces=replaces))
+
+    async def change_settings(self, settings: v1.SettingsChange) -> int:
+        """Host only: change the settings that are given, and keep the rest."""
+        return await self.send(v1.ChangeSettings(settings=settings))
+
+    async def remove_player(self, player: PlayerId) -> int:
+        """Host only: make a person or a bot leave."""
+        return await self.send(v1.RemovePlayer(player=player))
+
+    async def pass_host(self, player: PlayerId) -> int:
+        """Host only: make another person the host."""
+        return await self.send(v1.PassHost(player=player))
+
+    async def move_on(self) -> int:
+        """Host only: stop waiting in this phase, as if time had run out."""
+        return await self.send(v1.MoveOn(round=self.view.round, phase=self.view.phase))
+
+    async def end_game(self) -> int:
+        """Host only: end the game on the present scores."""
+        return await self.send(v1.EndGame())
+
+    async def upload_sound(self, recording: bytes) -> str:
+        """Store a recording, and return the id to name in `give_clue`."""
+        if len(recording) > self._limits.sound_bytes:
+            message = f"That is too large. Send at most {self._limits.sound_bytes} bytes."
+            raise Refused(Code.TOO_LARGE, message)
+        headers = self._authorization() | {"Content-Type": "application/octet-stream"}
+        path = f"{self._link.path}/sounds"
+        return (await self._http.post(path, recording, v1.SoundStored, headers)).sound
+
+    async def fresh_token(self, player: PlayerId | None = None) -> Seat:
+        """Revoke a seat's token and return its new one: your own, or as host anyone's.
+
+        This game carries on under your new token. Save the seat again.
+        """
+        async with self._sending, self._link.rekeying:
+            headers, me = self._authorization(), self._mirror.player
+            path = f"{self._link.path}/players/{segment(player or me or '')}/token"
+            seat = await self._http.post(path, b"", Seat, headers)
+            if seat.player == me:
+                self._link.token = seat.token
+            return seat
+
+    async def follow_rematch(self) -> "Game":
+        """Wait until someone opens a rematch, then close this game and connect to that one."""
+        view = await self.until(lambda view: view.rematch)
+        assert view.rematch is not None
+        game = await self._follow(view.rematch, self._link.token if _has_seat(view) else None)
+        await self.close()
+        return game
+
+    def _authorization(self) -> dict[str, str]:
+        if self._link.token is None:
+            raise Refused(Code.TOKEN_REQUIRED, "Spectators cannot act. Join the game first.")
+        return {"Authorization": f"Bearer {self._link.token}"}
+
+
+def _has_seat(view: View) -> bool:
+    me = view.you and view.you.player
+    return any(p.id == me and p.standing != Standing.LEFT for p in view.players)
+
+
+def _out_of_play(view: View) -> bool:
+    return view.phase == Phase.FINISHED or not _has_seat(view)

@@ -1,0 +1,133 @@
+"""A finished game's record, replayed through any seat's eyes with no server."""
+
+import asyncio
+import codecs
+import os
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from dixit_client._address import split_link, web_url
+from dixit_client._errors import BadFile
+from dixit_client._http import FIRST_CONTACT_SECONDS, Http
+from dixit_protocol import v1
+from dixit_protocol.v1 import CardId, Entry, PlayerId, View
+
+_Hands = dict[PlayerId, tuple[CardId, ...]]
+
+
+class Record:
+    """`Record(data)` reads a record's bytes, and `await Record.open(source)` a file or a URL.
+
+    Its length is its number of events. It is checked for being whole, not for fair play.
+    """
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._entries: list[Entry] = []
+        self._hands: dict[int, _Hands] = {}
+        lines = enumerate(data.removeprefix(codecs.BOM_UTF8).split(b"\n"), 1)
+        filled = ((number, line) for number, line in lines if line.strip())
+        promised, view = _promised_events(next(filled, (0, b""))[1]), None
+        for number, line in filled:
+            try:
+                if "seq" in (fields := v1.decode(line, dict)):
+                    self._entries.append(self._on_the_wire(fields))
+                    view = v1.reduce(view, self._entries[-1:])
+            except (ValueError, RecursionError) as error:
+                message = f"Line {number} of the record is cut off or damaged. {error}"
+                raise BadFile(message) from None
+        if len(self) != promised:
+            trouble = "cut off" if len(self) < promised else "damaged"
+            raise BadFile(f"The record is {trouble}: it has {len(self)} events, not {promised}.")
+        if view is None or view.phase != v1.Phase.FINISHED:
+            raise BadFile("The record is cut off: its game does not finish.")
+        self._seats = {
+            e.event.player for e in self._entries if isinstance(e.event, v1.PlayerJoined)
+        }
+
+    @classmethod
+    async def open(cls, source: str | os.PathLike[str], *, timeout: float = 10) -> Self:
+        """Read a file, a finished game's link, or any URL that serves a record."""
+        if isinstance(source, str) and "://" in source:
+            return cls(await _download(source, timeout))
+        try:
+            return cls(await asyncio.to_thread(Path(source).read_bytes))
+        except OSError as error:
+            raise BadFile(f"Cannot read the record in {source}: {error.strerror}.") from error
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __bytes__(self) -> bytes:
+        """The record as it came, to write to a file."""
+        return self._data
+
+    def steps(self, player: PlayerId | None = None) -> Iterator[tuple[Entry, View]]:
+        """Each entry and the view after it, as that player saw them, or else a spectator."""
+        if player is not None and player not in self._seats:
+            raise ValueError(f"There is no player {player!r} in this game.")
+        view = None
+        for entry in self._entries:
+            seen = replace(entry, event=self._seen_by(player, entry))
+            view = v1.reduce(view, [seen], player)
+            yield seen, view
+
+    def view(self, player: PlayerId | None = None, *, at: int | None = None) -> View:
+        """What that player, or else a spectator, saw after the event `at`, or else at the end."""
+        seq = len(self) if at is None else at
+        if not 1 <= seq <= len(self):
+            raise ValueError(f"`at` must be from 1 to {len(self)}.")
+        return next(islice(self.steps(player), seq - 1, None))[1]
+
+    def _on_the_wire(self, fields: dict[str, Any]) -> Entry:
+        """A stored entry in the protocol's shape, still with its owner's secrets."""
+        event = msgspec.convert(fields.get("event"), dict[str, Any])
+        if isinstance(event.get("pile"), list):
+            event["pile"] = len(event["pile"])
+        entry = v1.decode(v1.encode(fields | {"event": event}), Entry)
+        if isinstance(entry.event, v1.RoundStarted):
+            self._hands[entry.seq] = msgspec.convert(event.get("hands"), _Hands)
+        return entry
+
+    def _seen_by(self, viewer: PlayerId | None, entry: Entry) -> v1.Event:
+        match event := entry.event:
+            case v1.RoundStarted():
+                return replace(event, hand=self._hands[entry.seq].get(viewer) if viewer else None)
+            case v1.ClueGiven() if event.player != viewer:
+                return replace(event, card=None)
+            case v1.CardsPlayed() | v1.VoteCast() if event.player != viewer:
+                return replace(event, cards=None)
+            case v1.BotStoodIn() if event.player != viewer:
+                return replace(event, hand=None)
+            case _:
+                return event
+
+
+def _promised_events(header: bytes) -> int:
+    try:
+        fields = v1.decode(header, dict)
+    except v1.ProtocolError:
+        fields = {}
+    match fields:
+        case {"format": "dixit-record", "version": 1, "events": int(events)}:
+            return events
+        case {"format": "dixit-record", "version": int(version)} if version > 1:
+            raise BadFile(f"The record is of version {version}. Update the client to read it.")
+        case _:
+            raise BadFile("This is not the record of a Dixit game: it has no valid header.")
+
+
+async def _download(link: str, timeout: float) -> bytes:
+    root, game = split_link(link)
+    http = Http(root.origin() if game is None else root, timeout, FIRST_CONTACT_SECONDS)
+    url = web_url(link) if game is None else http.url(f"v1/games/{game}/record")
+    http.open()
+    try:
+        return await http.fetch(url, redirects=True)
+    finally:
+        await http.close()
