@@ -15,7 +15,14 @@ GameId = Annotated[str, Meta(description="A game's id. Unguessable; letter case 
 PlayerId = Annotated[str, Meta(description="A seat's id, unique within its game.")]
 CardId = Annotated[str, Meta(description="A card's id, unique within its deck.")]
 Seq = Annotated[int, Meta(description="An event's number in its game, from 1, with no gaps.")]
-Millis = Annotated[int, Meta(description="Milliseconds since 1970 UTC, by the server's clock.")]
+Millis = Annotated[
+    int,
+    Meta(
+        description="Milliseconds since 1970 UTC, by the server's clock.",
+        # Generated clients take a plain integer for 32 bits.
+        extra_json_schema={"format": "int64"},
+    ),
+]
 
 
 class Phase(StrEnum):

@@ -1,0 +1,101 @@
+"""The OpenAPI 3.1 description of the HTTP routes."""
+
+import re
+
+from dixit_protocol import v1
+from dixit_protocol.v1 import Code
+from dixit_server.api.specs.operations import OPERATIONS, Body, Operation
+from dixit_server.api.specs.parameters import PARAMETERS
+from dixit_server.api.specs.schemas import GROWTH, UNIONS, Json, schemas, used_by
+
+_HOME = "#/components/schemas/"
+_PROBLEM = {"application/problem+json": {"schema": {"$ref": _HOME + "Problem"}}}
+_SECURITY: dict[str, list[Json]] = {
+    "none": [],
+    "optional": [{"token": []}, {}],
+    "required": [{"token": []}],
+}
+_TOKEN_REFUSALS = {
+    "none": (),
+    "optional": (Code.BAD_TOKEN, Code.TOKEN_REVOKED),
+    "required": (Code.BAD_TOKEN, Code.TOKEN_REVOKED, Code.TOKEN_REQUIRED),
+}
+_RETRY_AFTER = {
+    "description": "Seconds to wait before sending the very same request again.",
+    "schema": {"type": "integer"},
+}
+
+
+def openapi() -> Json:
+    paths: Json = {}
+    for tag, operations in OPERATIONS.items():
+        for operation in operations:
+            method, path = operation.route.split()
+            paths.setdefault(path, {})[method.lower()] = _operation(operation, tag)
+    used = used_by(paths, schemas(_HOME))
+    used["Command"]["discriminator"] = {
+        "propertyName": "type",
+        "mapping": {v1.type_name(c): _HOME + c.__name__ for c in UNIONS["Command"]},
+    }
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Dixit",
+            "version": str(v1.PROTOCOL),
+            "description": f"Play, watch and replay games of Dixit over HTTP. {GROWTH}",
+            "license": {"name": "MIT", "identifier": "MIT"},
+        },
+        "servers": [
+            {"url": "..", "description": "The server that gave this document, under any path."},
+            {"url": "http://127.0.0.1:8000", "description": "`dixit serve` on this machine."},
+        ],
+        "tags": [{"name": tag} for tag in OPERATIONS],
+        "paths": paths,
+        "components": {
+            "securitySchemes": {
+                "token": {
+                    "type": "http",
+                    "scheme": "bearer",
+                    "description": "A seat's token. Without one, the caller is a spectator.",
+                }
+            },
+            "schemas": used,
+        },
+    }
+
+
+def _operation(operation: Operation, tag: str) -> Json:
+    described: Json = {"operationId": operation.id, "tags": [tag], "summary": operation.summary}
+    if operation.description:
+        described["description"] = operation.description
+    described["security"] = _SECURITY[operation.token]
+    if names := [*re.findall(r"{(\w+)}", operation.route), *operation.parameters]:
+        described["parameters"] = [PARAMETERS[name] for name in names]
+    if operation.takes is not None:
+        described["requestBody"] = {"required": True, **_content(operation.takes)}
+    replies = {
+        str(status): {"description": about, **_content(body)}
+        for status, (about, body) in operation.replies.items()
+    }
+    refusals = _refusals({*operation.refusals, *_TOKEN_REFUSALS[operation.token]})
+    other = {"description": "`internal`, or any other refusal.", "content": _PROBLEM}
+    return described | {"responses": replies | refusals | {"default": other}}
+
+
+def _content(body: Body) -> Json:
+    if body is None:
+        return {}
+    if not isinstance(body, dict):
+        body = {"application/json": {"$ref": _HOME + body.__name__}}
+    return {"content": {media_type: {"schema": schema} for media_type, schema in body.items()}}
+
+
+def _refusals(codes: set[Code]) -> Json:
+    responses: Json = {}
+    for status in sorted({code.status for code in codes}):
+        named = [code for code in Code if code in codes and code.status == status]
+        response: Json = {"description": ", ".join(f"`{c}`" for c in named), "content": _PROBLEM}
+        if named[0].retryable:
+            response["headers"] = {"Retry-After": _RETRY_AFTER}
+        responses[str(status)] = response
+    return responses
