@@ -3,7 +3,9 @@
 import click
 
 from dixit_server.cli.deck import deck
+from dixit_server.cli.games import games
 from dixit_server.cli.serve import serve
+from dixit_server.cli.verify import verify
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -14,3 +16,5 @@ def main() -> None:
 
 main.add_command(serve)
 main.add_command(deck)
+main.add_command(games)
+main.add_command(verify)

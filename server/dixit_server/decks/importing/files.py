@@ -109,13 +109,21 @@ def _walk(root: Path) -> Iterator[File]:
         except OSError as error:
             if folder == root:
                 raise CannotImport(f"Cannot read {root}: {_reason(error)}.") from error
-            yield _refused(folder.relative_to(root).as_posix(), _reason(error))
+            yield _refused(_path_name(folder.relative_to(root)), _reason(error))
             continue
         for path in paths:
             if os.path.isdir(path):  # noqa: PTH112
                 waiting.append(path)
             else:
-                yield file_at(path, path.relative_to(root).as_posix())
+                yield file_at(path, _path_name(path.relative_to(root)))
+
+
+def _path_name(path: Path) -> str:
+    """Names on disk are mostly UTF-8, whatever the locale says."""
+    try:
+        return os.fsencode(path.as_posix()).decode()
+    except UnicodeError:
+        return path.as_posix()
 
 
 def _open_zip(source: Path) -> zipfile.ZipFile:
