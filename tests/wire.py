@@ -144,10 +144,9 @@ class Socket:
 
     async def close_code(self):
         async with asyncio.timeout(30):
-            async for message in self.ws:
-                if message.type is WSMsgType.TEXT:
-                    self.frames.append(json.loads(message.data))
-        return self.ws.close_code
+            while (message := await self.ws.receive()).type is WSMsgType.TEXT:
+                self.frames.append(json.loads(message.data))
+        return message.data if message.type is WSMsgType.CLOSE else 1006
 
 
 def legal_move(view):

@@ -3,12 +3,10 @@
 import asyncio
 import struct
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 
 from aiohttp import web
-
-from dixit_protocol.v1 import Close
 
 _CONGESTED_BYTES = 64 * 1024
 _LOOK_AGAIN = 0.05
@@ -24,12 +22,13 @@ class Link:
         self._ws = ws
         self._transport = transport
         self._stall = stall
-        self._closing: asyncio.Task[None] | None = None
+        self._close_code: int | None = None
+        self._conversation: asyncio.Timeout | None = None
         self._waiting: asyncio.Task[None] | None = None
 
     @property
     def open(self) -> bool:
-        return not (self._closing or self._ws.closed or self._transport.is_closing())
+        return not (self._close_code or self._ws.closed or self._transport.is_closing())
 
     @property
     def congested(self) -> bool:
@@ -60,20 +59,30 @@ class Link:
                 self._transport.abort()
             await asyncio.sleep(_LOOK_AGAIN)
 
-    def close(self, code: Close | int) -> None:
-        if self._closing is None:
-            self._closing = asyncio.create_task(self._close(code))
+    def close(self, code: int) -> None:
+        """Interrupt the conversation, so that its own task can go through the closing handshake."""
+        if self._close_code is None:
+            self._close_code = code
+            if self._conversation is not None:
+                self._conversation.reschedule(0)
 
-    async def closed(self) -> None:
-        self.close(1000)
-        if self._waiting is not None:
-            self._waiting.cancel()
-        assert self._closing is not None
-        await self._closing
+    @asynccontextmanager
+    async def conversation(self) -> AsyncIterator[None]:
+        """Run the block until it ends or `close` is called, and leave the socket closed."""
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(None) as self._conversation:
+                    yield
+        finally:
+            self._conversation = None
+            self.close(1000)
+            if self._waiting is not None:
+                self._waiting.cancel()
+            await self._hang_up()
 
-    async def _close(self, code: int) -> None:
+    async def _hang_up(self) -> None:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._ws.close(code=code), _CLOSING_SECONDS)
+            await asyncio.wait_for(self._ws.close(code=self._close_code or 1000), _CLOSING_SECONDS)
         # Only this frees a socket whose reader has stopped.
         if not self._transport.is_closing() or self._transport.get_write_buffer_size():
             self._transport.abort()

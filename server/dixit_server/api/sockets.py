@@ -73,17 +73,16 @@ async def follow_game(request: web.Request) -> web.StreamResponse:
         await ws.prepare(request)
         link = ws.link = Link(ws, transport, timing.stall)
         farewell = partial(link.close, Close.RECONNECT)
-        node.farewells.add(farewell)
-        try:
-            if node.draining:
-                farewell()
-            async with aclosing(_messages(ws, link)) as messages:
+        async with link.conversation(), aclosing(_messages(ws, link)) as messages:
+            node.farewells.add(farewell)
+            try:
+                if node.draining:
+                    farewell()
                 await _converse(node, link, messages, request.match_info["game"], address)
-        except Exception as error:  # noqa: BLE001
-            dismiss(link, node.refusal_for(error))
-        finally:
-            node.farewells.discard(farewell)
-            await link.closed()
+            except Exception as error:  # noqa: BLE001
+                dismiss(link, node.refusal_for(error))
+            finally:
+                node.farewells.discard(farewell)
     return ws
 
 

@@ -69,7 +69,8 @@ class Database:
             async with asyncio.timeout(patience or self._patience):
                 held = await pool.acquire()
                 yield held
-        except STATEMENT_ERRORS:
+        except STATEMENT_ERRORS as error:
+            error.detail = None  # It may quote a row, hands and all, and errors get logged.
             raise
         except (*LINK_ERRORS, asyncio.CancelledError) as error:
             _cut(held)

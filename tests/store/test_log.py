@@ -1,0 +1,128 @@
+"""The database's side of the log: appending, refusing changes, and migrating."""
+
+import asyncio
+
+import asyncpg
+import pytest
+from msgspec.structs import replace
+
+from dixit_server.rules.actions import Join
+from dixit_server.rules.decide import create
+from dixit_server.rules.rulesets import default_settings
+from dixit_server.store import games, migrate
+from dixit_server.store.appender import Appender
+from dixit_server.store.database import DatabaseError, open_database
+from dixit_server.store.rows import Head
+from dixit_server.tables.draft import Draft
+
+
+def head_of(draft):
+    return Head(draft.game, 1, draft.position.at, None)
+
+
+async def new_game(database, name):
+    draft = Draft.opening(create(name, default_settings("plain"), "00" * 32), 1)
+    async with database.connection() as connection:
+        assert await games.create(connection, head_of(draft), draft.rows)
+    return draft.position
+
+
+def joining(position, *names):
+    draft = Draft(position, {}, position.at + 1)
+    for name in names:
+        draft.act(Join(name))
+    return (position.game.seq, position.at), head_of(draft), draft.rows
+
+
+@pytest.fixture
+def flushes():
+    return []
+
+
+@pytest.fixture
+def appender(database, flushes):
+    return Appender(database, lambda winners, _seconds: flushes.append(winners))
+
+
+@pytest.mark.parametrize(
+    "statement", ["UPDATE events SET at = 0", "DELETE FROM events", "TRUNCATE events"]
+)
+async def test_the_database_refuses_to_alter_an_event(database, statement):
+    await new_game(database, "one")
+    with pytest.raises(asyncpg.RaiseError, match="append-only"):
+        await database.fetch(statement)
+    assert len(await games.read(database, "one")) == 1
+
+
+async def test_erasing_takes_one_whole_game_and_opens_no_door(database):
+    await new_game(database, "one"), await new_game(database, "two")
+    async with database.connection() as connection, connection.transaction():
+        assert await connection.fetchval("SELECT erase_game('one')")
+        with pytest.raises(asyncpg.RaiseError):
+            async with connection.transaction():
+                await connection.execute("DELETE FROM events")
+    assert [len(await games.read(database, game)) for game in ("one", "two")] == [0, 1]
+
+
+async def test_appends_that_queue_together_share_one_commit(database, appender, flushes):
+    positions = [await new_game(database, f"game{n}") for n in range(5)]
+    assert all(await asyncio.gather(*(appender.append(*joining(p, "Ann")) for p in positions)))
+    assert [len(winners) for winners in flushes] == [5]
+
+
+async def test_a_loser_adds_nothing_and_costs_the_others_nothing(database, appender):
+    one, two = await new_game(database, "one"), await new_game(database, "two")
+    winner = joining(one, "Ann")
+    assert await appender.append(*winner)
+    late = appender.append(*joining(one, "Bo", "Cy", "Di")), appender.append(*joining(two, "Ed"))
+    assert await asyncio.gather(*late) == [False, True]
+    assert await games.read(database, "one", 2) == winner[2]
+
+
+async def test_the_same_seq_in_another_history_loses(database, appender):
+    position = await new_game(database, "one")
+    assert not await appender.append(*joining(replace(position, at=7), "Ann"))
+
+
+async def test_one_bad_row_fails_only_its_own_game(database, appender):
+    appends = [joining(await new_game(database, f"game{n}"), "Ann") for n in range(5)]
+    appends[2][2][0] = replace(appends[2][2][0], command_id="\0")
+    won = await asyncio.gather(*(appender.append(*a) for a in appends), return_exceptions=True)
+    assert isinstance(won.pop(2), asyncpg.DataError) and won == [True] * 4
+
+
+async def test_rival_nodes_in_opposite_orders_neither_deadlock_nor_both_win(database, database_url):
+    async with open_database(database_url, patience=30) as other:
+        ours, theirs = (Appender(node, lambda *_: None) for node in (database, other))
+        for attempt in range(5):
+            positions = [await new_game(database, f"game{attempt}-{n}") for n in range(20)]
+            won = await asyncio.gather(
+                *(ours.append(*joining(p, "Ann")) for p in positions),
+                *(theirs.append(*joining(p, "Bo", "Cy")) for p in reversed(positions)),
+            )
+            assert [a + b for a, b in zip(won[:20], won[:19:-1], strict=True)] == [1] * 20
+
+
+async def test_nodes_that_start_together_migrate_once(empty_database_url):
+    async def start():
+        async with open_database(empty_database_url, patience=30) as database:
+            return await games.server_key(database), await database.value(
+                "SELECT count(*) FROM server_key"
+            )
+
+    (result,) = set(await asyncio.gather(*(start() for _ in range(4))))
+    assert (len(result[0]), result[1]) == (32, 1)
+
+
+async def test_a_migration_that_fails_leaves_nothing_behind(database, database_url, monkeypatch):
+    later = [*migrate.migrations(), (900, "CREATE TABLE half (x int)"), (901, "SELECT 1 / 0")]
+    monkeypatch.setattr(migrate, "migrations", lambda: later)
+    with pytest.raises(DatabaseError, match="division by zero"):
+        await open_database(database_url).__aenter__()
+    assert await database.value("SELECT to_regclass('half')") is None
+
+
+async def test_a_database_newer_than_the_code_is_refused(database, database_url):
+    await database.fetch("INSERT INTO dixit_migrations VALUES (999)")
+    with pytest.raises(DatabaseError, match=r"version 999.*Upgrade"):
+        await open_database(database_url).__aenter__()
