@@ -176,7 +176,7 @@ def test_chat_runs_out_long_before_the_games_events_do(monkeypatch):
 
 
 def test_at_the_event_limit_a_game_ends_on_its_scores(monkeypatch):
-    monkeypatch.setattr(bounds, "EVENTS_PER_GAME", 21)
+    monkeypatch.setattr(bounds, "EVENTS_PER_GAME", 22)
     table = started()
     table.finish_round()
     table.tell()
