@@ -10,7 +10,7 @@ from dixit_protocol.v1 import Code, EventPage, GamePage, PlayerId, Status
 from dixit_server.api import reading
 from dixit_server.api.node import NODE
 from dixit_server.api.reading import reply
-from dixit_server.records.writing import write_record
+from dixit_server.records.writing import sounds_named, whole_record
 from dixit_server.rules.refusal import Refusal
 from dixit_server.rules.sight import project_entry
 from dixit_server.rules.views import open_view, view_of
@@ -23,6 +23,7 @@ routes = web.RouteTableDef()
 _EVENTS_PER_PAGE = 5000
 _GAMES_PER_PAGE = 100
 _EVENTS_PER_REQUEST = 100
+_EVENTS_PER_RECORDING = 1000
 
 
 @routes.get("/v1/games")
@@ -91,9 +92,10 @@ async def show_presence(request: web.Request) -> web.Response:
 async def download_record(request: web.Request) -> web.Response:
     table = await reading.table_of(request)
     _must_be_over(table.log)
-    _charge(request, table.log.game.seq)
+    entries = table.log.entries
+    _charge(request, len(entries) + _EVENTS_PER_RECORDING * len(sounds_named(entries)))
     return web.Response(
-        body=write_record(table.log.entries),
+        body=whole_record(request.app[NODE].hall.services.database, entries),
         content_type="application/jsonl",
         headers={"Content-Disposition": f'attachment; filename="dixit-{table.id}.jsonl"'},
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from dixit_server.cli.database import Source, database_options
-from dixit_server.cli.terminal import plain
+from dixit_server.cli.terminal import counted, plain
 from dixit_server.decks.importing.limits import CannotImport
 from dixit_server.decks.shelf import Shelf
 from dixit_server.rules.rulesets import CLASSIC, RULESETS, cards_needed
@@ -109,14 +109,14 @@ async def _import_with_progress(
 
 def _summarise(imported: "Imported") -> None:
     made, size = imported.deck, len(imported.deck.cards)
-    click.echo(f'Imported "{plain(made.name)}" as {made.id}: {_count(size, "card")}.')
+    click.echo(f'Imported "{plain(made.name)}" as {made.id}: {counted(size, "card")}.')
     if imported.skipped:
-        click.echo(f"Skipped {_count(imported.skipped, 'file')}.")
+        click.echo(f"Skipped {counted(imported.skipped, 'file')}.")
     if imported.duplicates:
-        click.echo(f"Merged {_count(imported.duplicates, 'duplicate')}.")
+        click.echo(f"Merged {counted(imported.duplicates, 'duplicate')}.")
     if imported.undescribed:
         click.echo(
-            f"Screen readers have no description for {_count(imported.undescribed, 'card')}."
+            f"Screen readers have no description for {counted(imported.undescribed, 'card')}."
         )
     if not made.bots_see:
         click.echo("Bots will play it blind: most cards have no associations.")
@@ -135,7 +135,3 @@ def _seats(cards: int) -> int:
     """The largest table that so many cards can start, under any ruleset."""
     tables = (n for r in RULESETS.values() for n in range(r.min_players, r.max_players + 1))
     return max((players for players in tables if cards_needed(players) <= cards), default=0)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

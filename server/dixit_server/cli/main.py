@@ -6,6 +6,7 @@ from dixit_server.cli.deck import deck
 from dixit_server.cli.games import games
 from dixit_server.cli.serve import serve
 from dixit_server.cli.verify import verify
+from dixit_server.cli.watch import watch
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -15,6 +16,7 @@ def main() -> None:
 
 
 main.add_command(serve)
+main.add_command(watch)
 main.add_command(deck)
 main.add_command(games)
 main.add_command(verify)

@@ -1,15 +1,44 @@
-"""A finished game as JSON Lines: a header, then its entries up to `game_finished`."""
+"""A finished game as JSON Lines: a header, its entries up to `game_finished`, its recordings."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 
 import msgspec
 
-from dixit_server.rules.events import Entry, GameCreated, GameFinished
+from dixit_server.records.format import FORMAT, VERSION, Header, RecordingLine
+from dixit_server.rules.events import ClueGiven, Entry, GameCreated, GameFinished
+from dixit_server.store import sounds
+from dixit_server.store.database import Database
+from dixit_server.store.sounds import Recording
+
+_encode_lines = msgspec.json.Encoder().encode_lines
 
 
 def write_record(entries: Sequence[Entry]) -> bytes:
+    """The header and the entries: all of a record, unless a clue names a recording."""
     created = entries[0].event
     assert isinstance(created, GameCreated)
     last = next(entry.seq for entry in reversed(entries) if isinstance(entry.event, GameFinished))
-    header = {"format": "dixit-record", "version": 1, "game": created.game, "events": last}
-    return msgspec.json.Encoder().encode_lines([header, *entries[:last]])
+    header = Header(FORMAT, VERSION, created.game, last, len(sounds_named(entries)))
+    return _encode_lines([header, *entries[:last]])
+
+
+def write_recording(recording: Recording) -> bytes:
+    return _encode_lines([RecordingLine(recording.id, recording.media_type, recording.content)])
+
+
+async def whole_record(database: Database, entries: Sequence[Entry]) -> AsyncIterator[bytes]:
+    """A record in pieces, so that only one recording is in memory at a time.
+
+    If the game is erased meanwhile, the header's count shows that the record is cut off.
+    """
+    yield write_record(entries)
+    created = entries[0].event
+    assert isinstance(created, GameCreated)
+    for sound in sounds_named(entries):
+        if recording := await sounds.find_used(database, created.game, sound):
+            yield write_recording(recording)
+
+
+def sounds_named(entries: Sequence[Entry]) -> list[str]:
+    clues = (entry.event for entry in entries if isinstance(entry.event, ClueGiven))
+    return [clue.sound for clue in clues if clue.sound is not None]

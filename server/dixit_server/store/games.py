@@ -1,6 +1,6 @@
 """Creating, reading, listing and erasing games."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 
 import msgspec
 
@@ -37,6 +37,12 @@ FROM unnest($1::text[]) AS wanted (status), LATERAL (
     ORDER BY created_at DESC, id DESC LIMIT $4
 ) AS page
 ORDER BY page.created_at DESC, page.id DESC LIMIT $4
+"""
+
+_EVERY = """
+SELECT summary::text, listed FROM games
+WHERE status = ANY ($1::text[]) AND (created_at, id) < ($2, $3)
+ORDER BY created_at DESC, id DESC LIMIT $4
 """
 
 _DUE = """
@@ -85,6 +91,23 @@ async def listed(
     """Listed games, newest first, created before the given `(created_at, id)`."""
     rows = await database.fetch(_LISTED, statuses, *before, limit)
     return [msgspec.json.decode(row[0], type=GameSummary) for row in rows]
+
+
+async def summary(database: Database, game: str) -> GameSummary | None:
+    text = await database.value("SELECT summary::text FROM games WHERE id = $1", game)
+    return None if text is None else msgspec.json.decode(text, type=GameSummary)
+
+
+async def every(
+    database: Database, statuses: Sequence[Status], page: int = 10_000
+) -> AsyncIterator[tuple[GameSummary, bool]]:
+    """All games, newest first, and whether each is listed. With no index, pages are large."""
+    before = NEWEST
+    while rows := await database.fetch(_EVERY, statuses, *before, page):
+        for text, is_listed in rows:
+            found = msgspec.json.decode(text, type=GameSummary)
+            yield found, is_listed
+        before = (found.created_at, found.game)
 
 
 async def due(

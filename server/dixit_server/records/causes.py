@@ -1,0 +1,95 @@
+"""From the event that records an action, back to the action."""
+
+import msgspec
+
+from dixit_protocol import v1
+from dixit_protocol.v1 import Code, Ending, PlayerId, Settings, SettingsChange
+from dixit_server.rules import events as e
+from dixit_server.rules.actions import (
+    Abandon,
+    Action,
+    Join,
+    Move,
+    ReissueToken,
+    ReplaceHost,
+    TimeOut,
+)
+from dixit_server.rules.game import Game
+from dixit_server.rules.refusal import Refusal
+
+_LONGEST_ID = 64
+
+
+def cause_of(event: e.Event, game: Game) -> Action | None:  # noqa: C901
+    """None for an event that only ever follows from another. Raises Refusal."""
+    host = game.host or ""
+    match event:
+        case e.VoteCast():
+            return Move(event.player, v1.Vote(round=game.round.number, cards=event.cards))
+        case e.CardsPlayed(late=False):
+            return Move(event.player, v1.PlayCards(round=game.round.number, cards=event.cards))
+        case e.ClueGiven(card=card, clue=clue, sound=sound, aloud=aloud):
+            number = game.round.number
+            told = v1.GiveClue(round=number, card=card, clue=clue, sound=sound, aloud=aloud)
+            return Move(event.player, told)
+        case e.ChatPosted():
+            return Move(event.player, v1.Chat(text=event.text))
+        case e.ColorChanged():
+            return Move(event.player, v1.ChangeColor(color=event.color))
+        case e.PlayerJoined():
+            return Move(host, v1.AddBot()) if event.bot else Join(event.name, event.color)
+        case e.BotStoodIn():
+            return Move(host, v1.AddBot(replaces=event.player))
+        case e.PlayerLeft(by=str(by)):
+            return Move(by, v1.RemovePlayer(player=event.player))
+        case e.PlayerLeft():
+            return Move(event.player, v1.Leave())
+        case e.HostChanged(by=str(by)):
+            return Move(by, v1.PassHost(player=event.host or ""))
+        case e.HostChanged():
+            return ReplaceHost(online_if(event.host))
+        case e.TokenReissued():
+            return ReissueToken(event.player, event.by)
+        case e.SettingsChanged():
+            return Move(event.by, v1.ChangeSettings(settings=as_asked(event.settings)))
+        case e.GameStarted():
+            return Move(host, v1.StartGame(), deck=_deck(event.pile))
+        case e.MovedOn(by=str(by)):
+            return Move(by, v1.MoveOn(round=game.round.number, phase=game.phase))
+        case e.MovedOn():
+            return TimeOut()
+        case e.GameWoke(by=str(by)):
+            return Move(by, v1.Wake())
+        case e.GameFinished(ending=Ending.ENDED_BY_HOST):
+            return Move(host, v1.EndGame())
+        case e.GameFinished(ending=Ending.ABANDONED):
+            return Abandon()
+        case _:
+            return None
+
+
+def online_if(heir: PlayerId | None) -> frozenset[PlayerId]:
+    """Presence is not in the log. Any person would be the heir if only they were connected."""
+    return frozenset() if heir is None else frozenset({heir})
+
+
+def as_asked(settings: Settings) -> SettingsChange:
+    """The request for these settings, held to the bounds that the protocol puts on requests."""
+    _must_be_an_id(settings.deck, "deck")
+    try:
+        return msgspec.convert(msgspec.to_builtins(settings), SettingsChange)
+    except msgspec.ValidationError as error:
+        raise Refusal(Code.MALFORMED, f"A setting is out of bounds: {error}.") from error
+
+
+def _deck(pile: e.Cards) -> e.Cards:
+    if len(set(pile)) < len(pile):
+        raise Refusal(Code.MALFORMED, "No deck has the same card twice.")
+    for card in pile:
+        _must_be_an_id(card, "card")
+    return pile
+
+
+def _must_be_an_id(text: str, of: str) -> None:
+    if not (0 < len(text) <= _LONGEST_ID and text.isprintable()):
+        raise Refusal(Code.MALFORMED, f"A {of}'s id is 1 to {_LONGEST_ID} printable characters.")

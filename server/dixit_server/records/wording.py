@@ -1,0 +1,142 @@
+"""Events, and the differences between them, in a player's words."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, assert_never
+
+import msgspec
+
+from dixit_server.rules import events as e
+from dixit_server.rules.game import Game
+
+_NAMES_A_PLAYER = {"player", "by", "host", "storyteller", "winners", "voters", "late"}
+_LABELS = {
+    "base": "points for the clue or the guess",
+    "bonus": "bonus",
+    "single_vote": "point for a single vote",
+    "total": "total for the round",
+    "late": "latecomers",
+    "kept": "seat kept",
+    "dealt_in": "newcomers",
+    "color": "colour",
+    "seed_hash": "seed's hash",
+}
+# Fields that only group others.
+_UNSAID = {"result", "points", "hands"}
+
+
+def shown(value: object, longest: int = 60) -> str:
+    """A value from a record, short enough for a message."""
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= longest else f"{text[:longest]}..."
+
+
+def describe(event: e.Event, game: Game) -> str:  # noqa: C901
+    """A noun phrase for an event that comes next in `game`."""
+    now = f"round {game.round.number}"
+
+    def name(player: str) -> str:
+        return game.players[player].name if player in game.players else shown(player)
+
+    match event:
+        case e.VoteCast():
+            return f"{name(event.player)}'s vote in {now}"
+        case e.CardsPlayed(late=True):
+            return f"the random play for {name(event.player)} in {now}"
+        case e.CardsPlayed():
+            return f"{name(event.player)}'s play in {now}"
+        case e.ClueGiven():
+            return f"{name(event.player)}'s clue in {now}"
+        case e.TableRevealed():
+            return f"the shuffle of the table in {now}"
+        case e.RoundScored():
+            return f"the scoring of {now}"
+        case e.RoundStarted():
+            return f"the deal for round {event.round}"
+        case e.GameCreated():
+            return "the creation of the game"
+        case e.GameStarted():
+            return "the shuffle of the deck"
+        case e.DiscardsReshuffled():
+            return "the reshuffle of the discards"
+        case e.SettingsChanged():
+            return "a change of settings"
+        case e.PlayerJoined():
+            return f"the arrival of {shown(event.name)}"
+        case e.PlayerLeft():
+            return f"{name(event.player)}'s departure"
+        case e.BotStoodIn():
+            return f"a bot taking {name(event.player)}'s seat"
+        case e.ColorChanged():
+            return f"{name(event.player)}'s change of colour"
+        case e.TokenReissued():
+            return f"a fresh token for {name(event.player)}"
+        case e.ChatPosted():
+            return f"{name(event.player)}'s message"
+        case e.HostChanged():
+            return "a change of host"
+        case e.StorytellerChanged():
+            return f"a change of storyteller in {now}"
+        case e.DeadlineSet():
+            return f"a deadline in {now}"
+        case e.MovedOn(by=None):
+            return f"a timeout in {now}"
+        case e.MovedOn():
+            return f"the host moving {now} on"
+        case e.GamePaused():
+            return "a pause"
+        case e.GameResumed():
+            return "the end of a pause"
+        case e.GameIdled():
+            return "the game going idle"
+        case e.GameWoke():
+            return "the game waking"
+        case e.GameFinished():
+            return "the end of the game"
+        case e.RematchOpened():
+            return "a rematch"
+        case _:
+            assert_never(event)
+
+
+def difference(found: e.Event, expected: e.Event, names: Mapping[str, str]) -> str:
+    """The first way in which two events of one type differ."""
+    ours, theirs, where, field = _plain(expected), _plain(found), list[str](), ""
+    while (step := _first_unequal(theirs, ours)) is not None:
+        if isinstance(step, str):
+            field = step
+            where += [f"{names[step]}'s hand"] if step in names else _label(step)
+        elif field in ("points", "dealt_in"):
+            where.append(f"for {names.get(ours[step]['player'])}")
+        else:
+            where.append(f"{'number' if field in _NAMES_A_PLAYER else 'card'} {step + 1}")
+        ours, theirs = ours[step], theirs[step]
+    said, due = (_in_words(value, field, names) for value in (theirs, ours))
+    return f"the record has {said} where the rules give {due} ({', '.join(where) or field})"
+
+
+def _plain(event: e.Event) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(event))
+
+
+def _label(field: str) -> list[str]:
+    return [] if field in _UNSAID else [_LABELS.get(field, field.replace("_", " "))]
+
+
+def _first_unequal(theirs: Any, ours: Any) -> Any:
+    """The key or index to look into next, or None where the two are best shown whole."""
+    if isinstance(ours, dict) and list(theirs) == list(ours):
+        # As text, because equal dicts may differ in order.
+        return next((key for key in ours if repr(theirs[key]) != repr(ours[key])), None)
+    if isinstance(ours, list) and len(theirs) == len(ours):
+        return next((i for i, item in enumerate(ours) if theirs[i] != item), None)
+    return None
+
+
+def _in_words(value: object, field: str, names: Mapping[str, str]) -> str:
+    if isinstance(value, dict) and field == "hands":
+        return f"hands for {_in_words(list(value), 'player', names)}"
+    if field in _NAMES_A_PLAYER and not isinstance(value, bool):
+        players = value if isinstance(value, list) else [] if value is None else [value]
+        return ", ".join(names.get(p) or shown(p) for p in players[:12]) or "nobody"
+    return f"a list of {len(value)}" if isinstance(value, list) else shown(value)
