@@ -2,17 +2,32 @@
 
 from random import Random
 
-from dixit_protocol.v1 import Command, GiveClue, Phase, PlayCards, View, Vote
+from dixit_protocol.v1 import Command, GiveClue, Phase, PlayCards, Standing, View, Vote
+from dixit_server.bots.clues import think_of_clue
+from dixit_server.bots.impressions import OUTLOOKS
+from dixit_server.bots.meaning import index_of
 from dixit_server.decks.deck import Deck
+
+# In the units of `Index.fits`: enough to sway a close call, and to settle a blind one.
+_WHIM = 0.06
+# A second vote forfeits a point and may feed a rival, so it is for close calls only.
+_CLOSE_CALL = 0.12
 
 
 def choose(view: View, deck: Deck, chance: Random) -> Command:
-    """The move for a seat that the table is waiting for."""
+    """The move for a seat that the table is waiting for. The same `chance` gives the same move."""
     you = view.you
     assert you is not None
-    cards = tuple(chance.sample(you.choices, you.min_cards))
+    index = index_of(deck)
+    seated = [player.id for player in view.players if player.standing == Standing.SEATED]
+    outlook = seated.index(you.player) % OUTLOOKS
     if view.phase == Phase.CLUE:
-        return GiveClue(round=view.round, card=cards[0], clue="A dream")
+        last_clue = view.last_round.clue if view.last_round else ""
+        card, clue = think_of_clue(index, you.choices, outlook, last_clue, chance)
+        return GiveClue(round=view.round, card=card, clue=clue)
+    fits = dict(zip(you.choices, index.fits(view.clue or "", you.choices, outlook), strict=True))
+    ranked = sorted(you.choices, key=lambda card: chance.gauss(fits[card], _WHIM), reverse=True)
     if view.phase == Phase.PLAY:
-        return PlayCards(round=view.round, cards=cards)
-    return Vote(round=view.round, cards=cards)
+        return PlayCards(round=view.round, cards=tuple(ranked[: you.min_cards]))
+    torn = you.max_cards > 1 and len(ranked) > 1 and fits[ranked[0]] - fits[ranked[1]] < _CLOSE_CALL
+    return Vote(round=view.round, cards=tuple(ranked[: 2 if torn else 1]))
