@@ -2,6 +2,7 @@
 
 import click
 
+from dixit_server.cli.backup import backup, restore
 from dixit_server.cli.deck import deck
 from dixit_server.cli.games import games
 from dixit_server.cli.serve import serve
@@ -20,3 +21,5 @@ main.add_command(watch)
 main.add_command(deck)
 main.add_command(games)
 main.add_command(verify)
+main.add_command(backup)
+main.add_command(restore)

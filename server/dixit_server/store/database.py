@@ -118,16 +118,21 @@ async def open_database(url: str, *, patience: float = 3) -> AsyncIterator[Datab
             writer.terminate()
 
 
-async def _prepare(url: str) -> bool:
-    """Check and migrate the database, and return whether a pooler stands in front of it."""
+async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
+    """One connection, outside any pool. Raises DatabaseError."""
     try:
-        connection = await asyncpg.connect(url, timeout=10, statement_cache_size=0)
+        return await asyncpg.connect(url, timeout=10, statement_cache_size=0)
     except (ValueError, IndexError, OverflowError) as error:
         # The reason may quote the URL, password and all.
         hint = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
         raise DatabaseError(f"The database URL is not of the form {hint}.") from error
     except LINK_ERRORS as error:
         raise DatabaseError(f"Cannot connect to the database: {_reason(error)}") from error
+
+
+async def _prepare(url: str) -> bool:
+    """Check and migrate the database, and return whether a pooler stands in front of it."""
+    connection = await connect(url)
     try:
         facts = await connection.fetchrow(
             "SELECT pg_backend_pid() AS pid, current_setting('server_encoding') AS encoding,"

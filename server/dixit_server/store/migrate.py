@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import asyncpg
 
-_LOCK = int.from_bytes(b"dixit", "big")
+LOCK = int.from_bytes(b"dixit", "big")
 
 
 class SchemaError(Exception):
@@ -21,7 +21,7 @@ async def migrate(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
     """All or nothing, and one node at a time. The lock is a transaction's, so poolers honour it."""
     known = migrations()
     async with connection.transaction():
-        await connection.execute("SELECT pg_advisory_xact_lock($1)", _LOCK)
+        await connection.execute("SELECT pg_advisory_xact_lock($1)", LOCK)
         await connection.execute(
             "CREATE TABLE IF NOT EXISTS dixit_migrations"
             " (version integer PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())"

@@ -28,7 +28,7 @@ def find_programs(chosen: Path | None, major: int | None) -> Path:
     suitable: dict[int, Path] = {}
     for directory in installed():
         try:
-            version = _major_of(directory)
+            version = major_of(directory)
         except PostgresError:
             continue
         if _suits(version, major):
@@ -48,14 +48,14 @@ def _suits(version: int, major: int | None) -> bool:
 
 
 def _checked(directory: Path, major: int | None) -> Path:
-    version = _major_of(directory)
+    version = major_of(directory)
     if not _suits(version, major):
         wanted = f"this data needs {major}" if major else f"{OLDEST_MAJOR} or newer is needed"
         raise PostgresError(f"{directory} holds Postgres {version}, but {wanted}.")
     return directory
 
 
-def _major_of(directory: Path) -> int:
+def major_of(directory: Path) -> int:
     if not all(os.access(directory / name, os.X_OK) for name in ("initdb", "postgres")):
         raise PostgresError(f"{directory} does not hold the programs initdb and postgres.")
     try:
