@@ -1,5 +1,8 @@
 """The `dixit` command and its subcommands."""
 
+import io
+import sys
+
 import click
 
 from dixit_server.cli.backup import backup, restore
@@ -14,6 +17,9 @@ from dixit_server.cli.watch import watch
 @click.version_option(package_name="dixit-server")
 def main() -> None:
     """Host games of Dixit, and watch or check them."""
+    # Names come in every script, and a terminal's encoding may not.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
 
 
 main.add_command(serve)
