@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: help serve test lint format cards clean
+.PHONY: help serve test lint format cards specs fuzz clean
 
 help:
 	@echo 'make serve    run the server; pass options as ARGS="--port 9000"'
@@ -11,12 +11,14 @@ help:
 	@echo 'make lint     check style, types and imports'
 	@echo 'make format   fix what style can be fixed'
 	@echo 'make cards    render the built-in deck from server/art/cards'
+	@echo 'make specs    regenerate protocol/specs from the types'
+	@echo 'make fuzz     fuzz the HTTP API and the frames for a few minutes'
 	@echo 'make clean    remove .venv; games are kept'
 
 serve: .venv/.server
 	@exec $(BIN)/dixit serve $(ARGS)
 
-test: .venv/.dev
+test: .venv/.dev tests/specs/node_modules
 	$(BIN)/pytest -n 2 $(ARGS)
 
 lint: .venv/.dev
@@ -32,6 +34,12 @@ format: .venv/.dev
 cards: .venv/.server
 	$(BIN)/python server/art/render.py $(ARGS)
 
+specs: .venv/.server
+	$(BIN)/python -m dixit_server.api.specs protocol/specs
+
+fuzz: .venv/.dev
+	FUZZ_EXAMPLES=$${FUZZ_EXAMPLES:-200} $(BIN)/pytest tests/fuzz --timeout 1800 -s $(ARGS)
+
 clean:
 	rm -rf .venv
 
@@ -44,6 +52,10 @@ clean:
 	@echo 'Installing the server and its development tools into .venv'
 	@$(INSTALL) -e '.[dev]'
 	@touch $@ .venv/.server
+
+# Without npm, the tests that need the AsyncAPI parser are skipped.
+tests/specs/node_modules: tests/specs/package-lock.json
+	@if command -v npm >/dev/null; then cd tests/specs && npm ci --silent; fi
 
 # Debian ships Python without ensurepip, so the system's pip may have to stand in for it.
 .venv/.pip:

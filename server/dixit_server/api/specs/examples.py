@@ -134,7 +134,7 @@ _CARD = v1.Card(
 _BODIES = (
     v1.CreateGame(name="Ann"),
     v1.CreateGame(name="Ann", settings=v1.SettingsChange(ruleset="odyssey", target_score=20)),
-    v1.JoinGame(name="Bo", color="blue"),
+    v1.JoinGame(name="Flo", color="teal"),
     v1.Seat(game=GAME, player="p2", token=_TOKEN),
     v1.CommandRequest(id="vote-1", command=_VOTE),
     v1.Accepted(seq=12),

@@ -10,6 +10,11 @@ from dixit_server.api.specs.schemas import GROWTH, UNIONS, Json, schemas, used_b
 
 _HOME = "#/components/schemas/"
 _PROBLEM = {"application/problem+json": {"schema": {"$ref": _HOME + "Problem"}}}
+# Not `default`: a generator that skips a reply's media type would read that reply as a problem.
+_OTHER_REFUSALS = {
+    "4XX": {"description": "A refusal that a later server adds.", "content": _PROBLEM},
+    "5XX": {"description": "`internal`: retry the very same request.", "content": _PROBLEM},
+}
 _SECURITY: dict[str, list[Json]] = {
     "none": [],
     "optional": [{"token": []}, {}],
@@ -78,8 +83,7 @@ def _operation(operation: Operation, tag: str) -> Json:
         for status, (about, body) in operation.replies.items()
     }
     refusals = _refusals({*operation.refusals, *_TOKEN_REFUSALS[operation.token]})
-    other = {"description": "`internal`, or any other refusal.", "content": _PROBLEM}
-    return described | {"responses": replies | refusals | {"default": other}}
+    return described | {"responses": replies | refusals | _OTHER_REFUSALS}
 
 
 def _content(body: Body) -> Json:

@@ -108,9 +108,10 @@ _PLAYING = (
         id="uploadSound",
         route="POST /v1/games/{game}/sounds",
         summary="Upload a recording for your clue",
-        description="For the storyteller, before the clue. The format is judged by content.",
+        description="For the storyteller, before the clue. WebM, Ogg, MP4 or WAV, judged by its "
+        "content whatever the `Content-Type`.",
         token="required",
-        takes={"application/octet-stream": _BYTES, **_AUDIO},
+        takes={"application/octet-stream": _BYTES},
         replies={201: ("The recording is stored.", v1.SoundStored)},
         refusals=(*_GAME, *_BODY, *_codes("game_over wrong_phase not_storyteller bad_sound")),
     ),

@@ -1,0 +1,108 @@
+"""All that a real server sends in whole games fits the specs, with nothing that they leave out."""
+
+import aiohttp
+import pytest
+
+from dixit_protocol.v1 import Rate
+from dixit_server.api.options import Allowances
+from tests.sounds.recordings import wav
+from tests.specs.contract import OPERATIONS, check_reply, errors, route_of
+from tests.wire import Server, legal_move, play_until, refusal
+
+
+@pytest.fixture
+async def checked(server):
+    """A client that holds each HTTP reply to openapi.json, and notes the routes that succeeded."""
+    succeeded = set()
+
+    async def check(request, send):
+        response = await send(request)
+        route = route_of(request.method, request.url.path)
+        body = b"" if response.status == 101 else await response.read()
+        check_reply(route, response.status, response.headers, body)
+        if response.status < 300:
+            succeeded.add(route)
+        return response
+
+    async with aiohttp.ClientSession(middlewares=[check]) as session:
+        client = Server(session, server.url)
+        client.succeeded = succeeded
+        yield client
+
+
+async def status_of(server, path, **headers):
+    async with server.session.get(server.url + path, headers=headers) as response:
+        return response.status
+
+
+async def test_a_whole_game_over_http_and_every_route(checked):
+    seats = ann, bo, _ = await checked.lobby(3, listed=True, timers={"vote": 600}, target_score=9)
+    await ann.do("add_bot")
+    assert await refusal(bo.do("start_game")) == "not_host"
+    assert await refusal(ann.invite("bo")) == "name_taken"
+    await ann.do("start_game")
+    sound = (await checked.call("POST", f"{ann.path}/sounds", wav(), token=ann.token))["sound"]
+    await ann.send(legal_move(await ann.view()) | {"sound": sound})
+    fresh = await checked.call("POST", f"{bo.path}/players/{bo.player}/token", token=bo.token)
+    assert await refusal(bo.view()) == "token_revoked"
+    bo.token = fresh["token"]
+    assert await refusal(ann.view(**{"as": "all"})) == "game_not_over"
+    await play_until(seats)
+    await bo.do("rematch")
+
+    for viewer in (*seats, ann.spectator()):
+        entries = await viewer.events()
+    for entry in entries:
+        await ann.view(at=entry["seq"], **{"as": "all"})
+    await ann.record()
+    await (await ann.hello()).ws.close()
+    assert (await checked.get("v1/games", limit=1))["next"]
+    deck = await checked.get(f"v1/decks/{(await checked.get('v1/decks'))['decks'][0]['id']}")
+    picture = deck["cards"][0]["image"].replace("..", "v1")
+    recording = f"{ann.path}/sounds/{sound}"
+    assert await status_of(checked, picture) == await status_of(checked, recording) == 200
+    assert await status_of(checked, picture, **{"If-None-Match": "*"}) == 304
+    assert await status_of(checked, recording, Range="bytes=0-9") == 206
+    assert await status_of(checked, recording, Range="bytes=999999-") == 416
+    assert await status_of(checked, f"{ann.path}/ws") == 426
+    await checked.get(f"{ann.path}/presence")
+    for _, path in OPERATIONS.keys() - checked.succeeded:
+        assert await status_of(checked, path[1:]) == 200
+    assert checked.succeeded == OPERATIONS.keys()
+
+
+@pytest.mark.parametrize(("players", "ruleset"), [(3, "classic"), (12, "odyssey")])
+async def test_a_whole_game_over_sockets(checked, players, ruleset):
+    seats = await checked.started(players, ruleset=ruleset, target_score=10, timers={"play": 600})
+    sockets = {seat.player: await seat.hello(views=True, after=0) for seat in seats}
+    spectator = await seats[0].spectator().hello()
+    while (view := await seats[0].view())["phase"] != "finished":
+        socket = sockets[view["waiting_for"][0]]
+        await socket.until(view["seq"])
+        own = next(frame["view"] for frame in reversed(socket.frames) if "view" in frame)
+        frame = {"type": "command", "id": f"c{view['seq']}", "command": legal_move(own)}
+        assert errors("ClientFrame", frame) == []
+        await socket.send(frame)
+        assert (await socket.next("ack", "error"))["type"] == "ack"
+    await spectator.ask({"type": "leave"})
+    await spectator.send({"type": "ping"})
+    await spectator.next("pong")
+    stranger = await seats[0].hello(protocol=2)
+    for socket in (*sockets.values(), spectator):
+        await socket.until(view["seq"])
+
+    frames = [f for socket in (*sockets.values(), spectator, stranger) for f in socket.frames]
+    kinds = {"welcome", "update", "ack", "error", "presence", "pong"}
+    assert {frame["type"] for frame in frames} == kinds
+    for frame in frames:
+        assert errors("ServerFrame", frame) == []
+        assert errors(frame["type"].title(), frame, source="asyncapi.json") == []
+
+
+async def test_a_rate_limit_is_as_described(start_server):
+    once = Rate(burst=1, per_second=0.001)
+    server = await start_server(allowances=Allowances(requests_per_address=once))
+    await server.get("v1/games")
+    async with server.session.get(f"{server.url}v1/games") as response:
+        assert response.status == 429
+        check_reply(("GET", "/v1/games"), 429, response.headers, await response.read())

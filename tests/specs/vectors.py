@@ -1,0 +1,63 @@
+"""Reads the conformance vectors, and plays their actions by the server's rules."""
+
+import json
+from pathlib import Path
+
+import msgspec
+
+from dixit_protocol import v1
+from dixit_server.rules import events as e
+from dixit_server.rules.actions import Join, Move, ReissueToken, TimeOut
+from dixit_server.rules.decide import advance, create
+from dixit_server.rules.evolve import evolve
+from dixit_server.rules.refusal import Refusal
+from dixit_server.rules.sight import project_entry
+from dixit_server.rules.views import view_of
+
+VECTORS = Path(__file__).parents[2] / "protocol" / "vectors"
+GAMES = sorted(path.stem for path in (VECTORS / "games").glob("*.jsonl"))
+
+
+def read_game(name):
+    lines = (VECTORS / "games" / f"{name}.jsonl").read_bytes().splitlines()
+    header, *steps = map(json.loads, lines)
+    return header, steps
+
+
+def plain(message):
+    return json.loads(v1.encode(message))
+
+
+class Referee:
+    def __init__(self, header):
+        self.header, self.game = header, None
+
+    def step(self, at, action):
+        """The line of a vector for this action."""
+        try:
+            events, self.game = self._advance(at, action)
+        except Refusal as refusal:
+            return {"at": at, "action": action, "refused": refusal.code.value}
+        viewer, numbered = self.header["viewer"], enumerate(events, self.game.seq - len(events) + 1)
+        seen = [project_entry(e.Entry(seq, at, event), viewer) for seq, event in numbered]
+        view = view_of(self.game, viewer)
+        return {"at": at, "action": action, "events": plain(seen), "view": plain(view)}
+
+    def _advance(self, at, action):
+        header = self.header
+        match action["type"]:
+            case "create":
+                settings = msgspec.convert(action["settings"], v1.Settings)
+                created = create(action["game"], settings, header["seed"])
+                return [created], evolve(None, created)
+            case "join":
+                decided = Join(action["name"])
+            case "command":
+                command = msgspec.convert(action["command"], v1.Command)
+                facts = {"deck": tuple(header["cards"]), "rematch": action.get("rematch", "")}
+                decided = Move(action["player"], command, **facts)
+            case "reissue_token":
+                decided = ReissueToken(action["player"], action["by"])
+            case "time_out":
+                decided = TimeOut()
+        return advance(self.game, decided, at)

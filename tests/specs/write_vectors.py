@@ -1,0 +1,192 @@
+"""The stories behind protocol/vectors. `python -m tests.specs.write_vectors` writes them out."""
+
+import hashlib
+import json
+from random import Random
+
+from dixit_server.rules.rulesets import default_settings
+from dixit_server.rules.shuffle import commitment, shuffled
+from dixit_server.rules.views import view_of
+from tests.specs.vectors import VECTORS, Referee, plain
+
+NAMES = ("Ann", "Bo", "李", "Di 🦊", "Ed", "Flo", "Gus", "Hal", "Ida", "Jo", "Kit", "Lu")
+
+
+def cards(count):
+    return [f"c{n:02}" for n in range(count)]
+
+
+class Story:
+    def __init__(self, about, *, players, viewer, deck=84, **settings):
+        seed = hashlib.sha256(about.encode()).hexdigest()
+        header = {"description": about, "viewer": viewer, "seed": seed, "cards": cards(deck)}
+        self.lines, self.referee, self.chance = [header], Referee(header), Random(seed)
+        self.now = 1_767_225_600_000
+        settings = plain(default_settings("plain")) | settings
+        self.act("create", game="k7mq2xw9dfp4", settings=settings)
+        for name in NAMES[:players]:
+            self.act("join", name=name)
+
+    @property
+    def game(self):
+        return self.referee.game
+
+    def act(self, kind, *, refused=None, **fields):
+        self.now = self.game.deadline if kind == "time_out" else self.now + 1000
+        self.lines.append(self.referee.step(self.now, {"type": kind, **fields}))
+        assert self.lines[-1].get("refused") == refused, self.lines[-1]
+
+    def do(self, player, kind, /, refused=None, **fields):
+        self.act("command", player=player, command={"type": kind, **fields}, refused=refused)
+
+    def move(self, player=None):
+        """A legal move. Half of all votes find the storyteller's card."""
+        player, round_ = player or self.chance.choice(self.game.awaited()), self.game.round
+        you = view_of(self.game, player).you
+        chosen = self.chance.sample(you.choices, self.chance.randint(you.min_cards, you.max_cards))
+        if you.can[0] == "give_clue":
+            return self.do(player, "give_clue", round=round_.number, card=chosen[0], clue="Far")
+        (told,) = round_.played[round_.storyteller]
+        if you.can[0] == "vote" and told not in chosen and self.chance.random() < 0.5:
+            chosen[0] = told
+        return self.do(player, you.can[0], round=round_.number, cards=chosen)
+
+    def until(self, phase):
+        while self.game.phase != phase:
+            self.move()
+        return self
+
+
+def three_players():
+    about = "Three players, first edition, on a deck so small that it is reshuffled; a rematch."
+    settings = {"target_score": 8, "reshuffle": True, "first_edition": True}
+    story = Story(about, players=3, viewer="p2", deck=28, **settings)
+    story.do("p2", "change_color", color="teal")
+    story.do("p2", "start_game", refused="not_host")
+    story.do("p1", "start_game")
+    story.move("p1")
+    story.do("p2", "play_cards", round=1, cards=["c00"], refused="wrong_card_count")
+    own = story.until("vote").game.round.played["p2"][1]
+    story.do("p2", "vote", round=1, cards=[own], refused="own_card")
+    story.do("p1", "vote", round=1, cards=[own], refused="storyteller_cannot_vote")
+    story.do("p3", "chat", text="Hard one!")
+    story.until("finished")
+    story.act("command", player="p2", command={"type": "rematch"}, rematch="t5hc8zr3nbe6")
+    return story.lines
+
+
+def six_players():
+    about = "Six players, seen by a spectator, until the last card of a short deck."
+    story = Story(about, players=6, viewer=None, deck=45)
+    story.act("join", name="Gus", refused="game_full")
+    story.do("p1", "start_game")
+    return story.until("finished").lines
+
+
+def twelve_players():
+    about = "One round of Odyssey among twelve, with second votes."
+    story = Story(about, players=12, viewer="p7", ruleset="odyssey", target_score=3)
+    story.do("p1", "start_game")
+    return story.until("finished").lines
+
+
+def departures():
+    about = "People leave in each phase, a bot stands in, the game pauses, and a newcomer joins."
+    story = Story(about, players=6, viewer="p3")
+    story.do("p6", "leave")
+    story.do("p1", "start_game")
+    story.move("p1")
+    story.do("p1", "leave")
+    for player in ("p2", "p3", "p4"):
+        story.move(player)
+    story.do("p2", "remove_player", player="p5")
+    story.do("p2", "add_bot", replaces="p5")
+    story.act("reissue_token", player="p3", by="p2")
+    story.until("clue")
+    story.do("p2", "leave")
+    story.until("vote")
+    story.do("p4", "leave")
+    story.do("p4", "chat", text="Bye", refused="not_seated")
+    story.act("join", name="Gus")
+    story.until("clue").until("play")
+    story.do("p7", "leave")
+    story.do("p3", "add_bot")
+    story.do("p3", "leave")
+    return story.lines
+
+
+def timeouts():
+    about = "Time runs out in each phase, the game idles and wakes, and the host moves it on."
+    timers = {"clue": 60, "play": 30, "vote": 30}
+    story = Story(about, players=4, viewer="p4", timers=timers)
+    story.do("p1", "start_game")
+    story.act("time_out")
+    story.move()
+    story.move("p2")
+    story.act("time_out")
+    story.move("p3")
+    story.act("time_out")
+    story.do("p4", "vote", round=1, cards=["c00"], refused="wrong_round")
+    while not story.game.idle:
+        story.act("time_out")
+    story.do("p4", "wake")
+    story.do("p1", "change_settings", settings={"timers": {"vote": 10}})
+    story.move()
+    story.do("p1", "move_on", round=2, phase="play")
+    story.act("time_out")
+    story.do("p1", "end_game")
+    return story.lines
+
+
+def future():
+    """No server of today sends this, so it is an ordinary game with the additions written in."""
+    about = "From a later server: unknown events, alone and among known ones, and unknown fields."
+    story = Story(about, players=3, viewer="p2", target_score=1)
+    story.do("p1", "start_game")
+    lines, added = [{"description": about, "viewer": "p2"}], 0
+    for step in story.until("finished").lines[1:]:
+        entries = []
+        for entry in step["events"]:
+            event = entry["event"] | {"mood": {"weather": "fair"}}
+            entries.append(entry | {"seq": entry["seq"] + added, "event": event, "node": 7})
+            if event["type"] == "round_scored":
+                added += 1
+                confetti = {"type": "confetti_thrown", "player": 2, "cards": {"all": True}}
+                entries.append(entry | {"seq": entry["seq"] + added, "event": confetti})
+        view = step["view"] | {"seq": entries[-1]["seq"]}
+        lines.append({"events": entries, "view": view})
+        if event["type"] == "clue_given":
+            added += 1
+            alone = {"seq": view["seq"] + 1, "at": step["at"] + 1, "event": {"type": "gong_struck"}}
+            lines.append({"events": [alone], "view": view | {"seq": alone["seq"]}})
+    return lines
+
+
+def shuffles():
+    seed = bytes(range(32)).hex()
+    for key, label, given in (
+        ("00" * 32, "deck", []),
+        ("00" * 32, "deck", ["owl"]),
+        ("00" * 32, "deck", cards(10)),
+        ("ff" * 32, "deck", cards(10)),
+        (seed, "deck", cards(84)),
+        (seed, "deck", cards(300)),
+        (seed, "reshuffle:1", cards(12)),
+        (seed, "table:1", ["owl", "fox", "kite", "egg", "maze"]),
+        (seed, "table:1", ["maze", "egg", "kite", "fox", "owl"]),
+        (seed, "table:12", ["owl", "fox", "kite", "egg", "maze"]),
+        (seed, "late:3:p2", ["9", "10", "a", "B", "a-2", "a_1"]),
+    ):
+        line = {"seed": key, "seed_hash": commitment(key), "label": label, "cards": given}
+        yield line | {"shuffled": shuffled(key, label, given)}
+
+
+def write(path, lines):
+    texts = [json.dumps(line, ensure_ascii=False, separators=(",", ":")) + "\n" for line in lines]
+    path.write_bytes("".join(texts).encode())
+
+
+if __name__ == "__main__":
+    for story in (three_players, six_players, twelve_players, departures, timeouts, future):
+        write(VECTORS / "games" / f"{story.__name__.replace('_', '-')}.jsonl", story())
+    write(VECTORS / "shuffles.jsonl", shuffles())
