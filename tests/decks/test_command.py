@@ -11,8 +11,8 @@ from tests.wire import play_until, refusal
 
 @pytest.fixture
 def command(database_url):
-    def run(*arguments):
-        return dixit("deck", *arguments, "--database-url", database_url)
+    def run(*arguments, **variables):
+        return dixit("deck", *arguments, "--database-url", database_url, **variables)
 
     return run
 
@@ -43,6 +43,14 @@ def test_file_names_reach_the_terminal_as_text(tmp_path, command):
     result = command("import", tmp_path, "--name", "Small")
     assert result.stderr.startswith("[red]\ufffd[2J :cat:.txt: skipped: not a JPEG")
     assert result.stdout.endswith("It cannot seat a game yet: 3 players need 26 cards.\n")
+
+
+def test_an_old_locale_loses_no_words_and_prints_what_it_can(tmp_path, command):
+    folder_of(tmp_path, {"été.png": plain_picture(0), "a.csv": "file,alt\nété,Summer".encode()})
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert command("import", tmp_path, "--name", "Summer", **ascii_only).stderr == ""
+    result = command("import", tmp_path, "--name", "猫", PYTHONIOENCODING="latin-1")
+    assert result.stdout.startswith('Imported "?" as deck-')
 
 
 def test_a_refusal_is_one_line(tmp_path, command):
