@@ -8,9 +8,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dixit_protocol import v1
 from dixit_server.records.format import BadRecord
 from dixit_server.records.verifying import verify
-from tests.records.records import as_bytes, fault_in, first, hummed_game, short_game, verified
+from dixit_server.records.writing import write_record
+from tests.records.records import (
+    as_bytes,
+    fault_in,
+    first,
+    hummed_game,
+    lines_of,
+    short_game,
+    verified,
+)
+from tests.rules.stories import started
 
 LINES = short_game()
 first(LINES, "player_joined")["event"]["name"] = "李\N{RIGHT-TO-LEFT MARK}🦊"
@@ -35,6 +46,14 @@ RECORD = TEXT.encode()
 )
 def test_the_way_it_was_saved_changes_nothing(saved):
     assert verified(saved) == verified(RECORD)
+
+
+def test_sorting_the_keys_of_a_large_table_keeps_its_seats_in_order():
+    table = started(12, ruleset="odyssey", cards=100)
+    table.finish_round()
+    table.do("ann", v1.EndGame())
+    record = verified("\n".join(json.dumps(x, sort_keys=True) for x in lines_of(table)).encode())
+    assert write_record(record.entries) == write_record(table.entries)
 
 
 def test_a_line_separator_in_a_clue_does_not_end_the_line():
@@ -64,7 +83,7 @@ def test_gaps_repeats_and_swaps_are_told_apart():
     [
         (b"", "it is empty"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not a Dixit record"),
-        (b"<!doctype html>\n", "not a Dixit record"),
+        (b"<!doctype html>\n", "it starts with '<!doctype html>'"),
         (b"[1, 2]\n", "line 1 is not a JSON object"),
         (b"\xff\xfe{\0\x00\xd8!\0", "not UTF-8"),
         (json.dumps(LINES[0], indent=2).encode(), "line 1 is not one whole JSON object"),

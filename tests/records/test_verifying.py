@@ -71,11 +71,7 @@ def test_a_vote_for_ones_own_card_is_named():
         ("game_started", lambda e: e["pile"].append(e["pile"][0]), "same card twice"),
         ("game_started", lambda e: e["pile"].append(""), "card's id"),
         ("round_started", lambda e: e["hands"]["p3"].reverse(), "(cy's hand, card 1)"),
-        (
-            "round_started",
-            lambda e: e.update(hands=dict(reversed(e["hands"].items()))),
-            "hands for di, cy, bo, ann where the rules give hands for ann, bo, cy, di",
-        ),
+        ("round_started", lambda e: e["hands"].pop("p2"), "has hands for ann, cy, di where"),
         ("clue_given", lambda e: e.update(card="card-999"), "from your hand"),
         ("table_revealed", lambda e: e["table"].reverse(), "shuffle of the table in round 1"),
         ("game_finished", lambda e: e.update(winners=["p1"]), "ann where the rules give bo, cy"),

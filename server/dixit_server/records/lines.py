@@ -72,6 +72,8 @@ def _parse(line: str) -> dict[str, Any]:
         raise BadLine("is nested too deeply") from error
     except json.JSONDecodeError as error:
         reason = f"is not one whole JSON object (see column {error.pos + 1})"
+        if not line.lstrip().startswith("{"):
+            reason = f"is not a JSON object: it starts with {line.strip()[:20]!r}"
         raise BadLine(reason, torn=not line.endswith("\n")) from error
     if not isinstance(value, dict):
         raise BadLine("is not a JSON object")

@@ -47,18 +47,21 @@ class Reader:
     def _header(self) -> Header:
         try:
             fields = next(self._objects, None)
-            if fields is None:
-                raise BadRecord(f"{_NOT_A_RECORD}: it is empty.")
-            if fields.get("format") != FORMAT:
-                raise BadRecord(f"{_NOT_A_RECORD}: {_instead_of_a_header(fields)}")
-            if type(version := fields.get("version")) is int and version != VERSION:
-                raise BadRecord(
-                    f"This record is in version {version} of the format, and this release reads "
-                    f"version {VERSION}. {_OR_NEWER}"
-                )
-            return _convert(fields, Header)
         except BadLine as fault:
             raise BadRecord(f"{_NOT_A_RECORD}: line {self._lines.number} {fault}.") from fault
+        if fields is None:
+            raise BadRecord(f"{_NOT_A_RECORD}: it is empty.")
+        if fields.get("format") != FORMAT:
+            raise BadRecord(f"{_NOT_A_RECORD}: {_instead_of_a_header(fields)}")
+        if type(version := fields.get("version")) is int and version != VERSION:
+            raise BadRecord(
+                f"This record is in version {version} of the format, and this release reads "
+                f"version {VERSION}. {_OR_NEWER}"
+            )
+        try:
+            return _convert(fields, Header)
+        except BadLine as fault:
+            raise BadRecord(f"The header {fault}.") from fault
 
     def _misplaced(self, found: int) -> BadRecord:
         wanted, line = self._seq + 1, self._lines.number

@@ -40,8 +40,9 @@ def referee(entries: Iterator[e.Entry]) -> tuple[list[e.Entry], Game]:
                 online = online_if(found.event.host)
                 expected = _decided(entry, before, replace(action, online=online))
             _must_match(found, expected[place], entry.at, game)
-            checked.append(found)
-            game = evolve(game, found.event)
+            # The rules' own copy: a tool may have sorted `hands`, whose order is that of the seats.
+            checked.append(replace(found, event=expected[place]))
+            game = evolve(game, expected[place])
     if game.ending is None:
         wanted = game.seq + 1
         raise BadRecord(
@@ -105,16 +106,11 @@ def _must_match(entry: e.Entry, expected: e.Event, at: int, game: Game) -> None:
     found = entry.event
     if type(found) is not type(expected):
         raise _missing(expected, game, f"in its place is {describe(found, game)}")
-    if found != expected or _seat_order(found) != _seat_order(expected):
+    if found != expected:
         names = {player.id: player.name for player in game.players.values()}
         raise _wrong(entry, game, f"{difference(found, expected, names)}.")
     if entry.at != at:
         raise _wrong(entry, game, "its time is not that of the move that caused it.")
-
-
-def _seat_order(event: e.Event) -> list[str]:
-    """Equal dicts may differ in order, and replaying takes the order of seats from `hands`."""
-    return list(event.hands) if isinstance(event, e.RoundStarted) else []
 
 
 def _wrong(entry: e.Entry, game: Game, reason: str) -> BadRecord:

@@ -125,9 +125,8 @@ def _label(field: str) -> list[str]:
 
 def _first_unequal(theirs: Any, ours: Any) -> Any:
     """The key or index to look into next, or None where the two are best shown whole."""
-    if isinstance(ours, dict) and list(theirs) == list(ours):
-        # As text, because equal dicts may differ in order.
-        return next((key for key in ours if repr(theirs[key]) != repr(ours[key])), None)
+    if isinstance(ours, dict) and theirs.keys() == ours.keys():
+        return next((key for key in ours if theirs[key] != ours[key]), None)
     if isinstance(ours, list) and len(theirs) == len(ours):
         return next((i for i, item in enumerate(ours) if theirs[i] != item), None)
     return None
