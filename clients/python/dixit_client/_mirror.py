@@ -35,6 +35,7 @@ class Mirror:
         self.end: DixitError | None = None
         # The log's length when the present link was welcomed.
         self._head: int | None = None
+        self._from_start = from_start
         self._changed = asyncio.Event()
 
     @property
@@ -46,7 +47,7 @@ class Mirror:
         if not welcome.resumed:
             if welcome.view is None:
                 raise ProtocolError("The welcome neither resumes nor brings a view.")
-            if self.view is not None or self.after is not None:
+            if self._from_start or self.view is not None:
                 self._keep([Reset(welcome.view)], welcome.view)
             self.view, self.after, self.after_at = welcome.view, welcome.seq, welcome.at
         self.player, self._head = welcome.player, welcome.seq

@@ -4,6 +4,7 @@ import asyncio
 import codecs
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
@@ -20,6 +21,11 @@ from dixit_protocol.v1 import CardId, Entry, PlayerId, View
 _Hands = dict[PlayerId, tuple[CardId, ...]]
 
 
+class _Header(msgspec.Struct):
+    events: int
+    recordings: int = 0
+
+
 class Record:
     """`Record(data)` reads a record's bytes, and `await Record.open(source)` a file or a URL.
 
@@ -32,18 +38,22 @@ class Record:
         self._hands: dict[int, _Hands] = {}
         lines = enumerate(data.removeprefix(codecs.BOM_UTF8).split(b"\n"), 1)
         filled = ((number, line) for number, line in lines if line.strip())
-        promised, view = _promised_events(next(filled, (0, b""))[1]), None
+        header, view, others = _header(next(filled, (0, b""))[1]), None, 0
         for number, line in filled:
             try:
                 if "seq" in (fields := v1.decode(line, dict)):
                     self._entries.append(self._on_the_wire(fields))
                     view = v1.reduce(view, self._entries[-1:])
+                else:
+                    others += 1
             except (ValueError, RecursionError) as error:
                 message = f"Line {number} of the record is cut off or damaged. {error}"
                 raise BadFile(message) from None
-        if len(self) != promised:
+        if len(self) != (promised := header.events):
             trouble = "cut off" if len(self) < promised else "damaged"
             raise BadFile(f"The record is {trouble}: it has {len(self)} events, not {promised}.")
+        if others < header.recordings:
+            raise BadFile("The record is cut off: some of its recordings are missing.")
         if view is None or view.phase != v1.Phase.FINISHED:
             raise BadFile("The record is cut off: its game does not finish.")
         self._seats = {
@@ -108,18 +118,16 @@ class Record:
                 return event
 
 
-def _promised_events(header: bytes) -> int:
-    try:
-        fields = v1.decode(header, dict)
-    except v1.ProtocolError:
-        fields = {}
-    match fields:
-        case {"format": "dixit-record", "version": 1, "events": int(events)}:
-            return events
-        case {"format": "dixit-record", "version": int(version)} if version > 1:
-            raise BadFile(f"The record is of version {version}. Update the client to read it.")
-        case _:
-            raise BadFile("This is not the record of a Dixit game: it has no valid header.")
+def _header(line: bytes) -> _Header:
+    with suppress(v1.ProtocolError):
+        match v1.decode(line, dict):
+            case {"format": "dixit-record", "version": 1}:
+                return v1.decode(line, _Header)
+            case {"format": "dixit-record", "version": int(version)} if version > 1:
+                raise BadFile(f"The record is of version {version}. Update the client to read it.")
+            case _:
+                pass
+    raise BadFile("This is not the record of a Dixit game: it has no valid header.")
 
 
 async def _download(link: str, timeout: float) -> bytes:

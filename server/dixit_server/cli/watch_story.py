@@ -133,7 +133,7 @@ class Story:
 
 
 def _settings(settings: v1.Settings) -> str:
-    return f"{settings.ruleset} rules, to {settings.target_score} points"
+    return f"{settings.ruleset} rules, target score {settings.target_score}"
 
 
 def _scores(view: View, gains: Mapping[PlayerId, int] | None = None) -> str:

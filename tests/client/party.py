@@ -1,0 +1,92 @@
+"""Tables of players on the Python client."""
+
+import asyncio
+from contextlib import contextmanager
+
+import pytest
+
+from dixit_client import Refused
+from dixit_protocol.v1 import SettingsChange, View, decode, encode
+from tests.wire import NAMES
+
+
+@contextmanager
+def refused(code):
+    with pytest.raises(Refused) as caught:
+        yield caught
+    assert caught.value.code == code
+
+
+async def lobby(client, players=4, **settings):
+    seats = [await client.create("Ann", SettingsChange(**settings))]
+    seats += [await client.join(seats[0].game, name) for name in NAMES[1:players]]
+    return [await client.connect(seat) for seat in seats]
+
+
+async def in_step(games):
+    seq = max(game.view.seq for game in games)
+    for game in games:
+        await game.until(lambda view: view.seq >= seq)
+
+
+async def move(game):
+    you = game.view.you
+    cards = you.choices[: you.min_cards]
+    if game.view.phase == "clue":
+        return await game.give_clue(cards[0], "Far away")
+    return await (game.play_cards if game.view.phase == "play" else game.vote)(*cards)
+
+
+async def play_to(games, phase, round_=0):
+    """Make legal moves, one at a time, until that phase of that round or a later one."""
+    while True:
+        await in_step(games)
+        view = games[0].view
+        if view.phase == phase and view.round >= round_:
+            return
+        if movers := [game for game in games if game.view.you and game.view.you.choices]:
+            await move(movers[0])
+        else:
+            await games[0].until(lambda now, then=view: now is not then)
+
+
+async def play_out(games):
+    """Everyone plays at once, to the end."""
+
+    async def play(game):
+        async for you in game.turns():
+            if game.view.storyteller or you.player == game.view.host:
+                await move(game)
+
+    await asyncio.gather(*map(play, games))
+
+
+async def eventful_game(client):
+    """With comings and goings, a stand-in, late players, a pause and a reshuffle."""
+    games = ann, bo, cy, di, *rest = await lobby(client, 12, ruleset="odyssey")
+    await rest.pop().leave()
+    await ann.change_settings(SettingsChange(target_score=1000))
+    await ann.start_game()
+    await bo.chat("Good luck")
+    await play_to(games := games[:-1], "play", 2)
+    await di.leave()
+    await ann.add_bot(replaces=di.seat.player)
+    late = await client.connect(await client.join(ann.link, "Zed"))
+    await cy.fresh_token()
+    await ann.move_on()
+    await play_to(games := [ann, bo, cy, *rest, late], "vote", 3)
+    await ann.remove_player(di.seat.player)
+    for game in games[2:]:
+        await game.leave()
+    await ann.end_game()
+    await in_step(games)
+    return ann.view.game
+
+
+async def take(game, count):
+    events = game.events()
+    return [await anext(events) for _ in range(count)]
+
+
+async def servers_view(server, game, token=None, **query):
+    return decode(encode(await server.get(f"v1/games/{game}", token=token, **query)), View)

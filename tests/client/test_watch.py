@@ -1,0 +1,125 @@
+"""`dixit watch`, piped and on a terminal."""
+
+import asyncio
+import os
+import pty
+import termios
+from contextlib import suppress
+
+import pytest
+
+from dixit_server.cli.watch_story import Story
+from tests.client.party import eventful_game, lobby, play_out, play_to
+from tests.client.programs import outcome, run, running
+from tests.live import eventually
+from tests.processes import DIXIT
+
+WATCH = [*DIXIT, "watch"]
+
+
+async def read_until(stream, text):
+    return (await stream.readuntil(text.encode())).decode()
+
+
+@pytest.fixture
+async def finished(client):
+    games = ann, *_ = await lobby(client, 3, target_score=1)
+    await ann.start_game()
+    await ann.give_clue(ann.view.you.hand[0], "李 \u202eoff")
+    await play_out(games)
+    return ann
+
+
+async def test_a_live_game_is_followed_through_an_outage_to_its_end(client, proxy):
+    games = ann, bo, _ = await lobby(client, 3, target_score=1)
+    await bo.chat("Ready \u202ewhen you are")
+    async with running(*WATCH, f"{proxy.url}g/{ann.view.game}") as watcher:
+        await read_until(watcher.stdout, "<Bo> Ready \ufffdwhen you are\n")
+        await ann.start_game()
+        await play_to(games, "vote")
+        told = await read_until(watcher.stdout, " 5. ") + await read_until(watcher.stdout, "\n")
+        pictures = {c.id: c.description for c in (await client.deck(ann.view.settings.deck)).cards}
+        assert 'Ann gives the clue "Far away"' in told
+        assert {card for card, words in pictures.items() if words in told} == set(ann.view.table)
+        assert f" 3. {pictures[ann.view.table[2]]}\n" in told
+
+        proxy.drop()
+        await read_until(watcher.stderr, "Connected again.\n")
+        await play_out(games)
+        status, rest, errors = await outcome(watcher)
+    assert (status, errors) == (0, "")
+    assert (rest.count("has voted."), rest.count("gives the clue")) == (2, 0)
+    assert "The game is over: the target score was reached." in rest
+
+
+async def test_a_finished_game_is_printed_whole_when_piped(finished, front):
+    url = f"{front.url}v1/games/{finished.view.game}"
+    status, output, errors = await run(*WATCH, url, "--as", "bo", PYTHONIOENCODING="latin-1")
+    assert (status, errors) == (0, "")
+    assert "Bo holds:\n" in output and output.count("\n   - ") == 7
+    assert 'Ann gives the clue "? ?off"' in output
+    assert "The game is over" in output and "\x1b" not in output
+
+
+async def test_a_finished_game_is_stepped_through_on_a_terminal(finished):
+    keyboard, terminal = pty.openpty()
+    os.set_blocking(keyboard, False)
+    screen = bytearray()
+
+    async def page(number):
+        def shown():
+            with suppress(BlockingIOError):
+                screen.extend(os.read(keyboard, 65536))
+            # A key pressed before the terminal is raw would be thrown away.
+            raw = not termios.tcgetattr(terminal)[3] & termios.ICANON
+            return f"[{number}/3]".encode() in screen and raw
+
+        await eventually(shown)
+        text = screen.decode()
+        screen.clear()
+        return text
+
+    try:
+        async with running(*WATCH, finished.link, stdin=terminal, stdout=terminal) as watcher:
+            first = await page(1)
+            assert "李 \ufffdoff" in first and "Ann's card" not in first
+            os.write(keyboard, b"\r")
+            assert "Ann's card" in await page(2)
+            os.write(keyboard, b"\x1b[D")
+            assert "gives the clue" in await page(1)
+            os.write(keyboard, b"q")
+            assert await outcome(watcher) == (0, "", "")
+    finally:
+        os.close(keyboard)
+        os.close(terminal)
+
+
+async def test_a_mistake_is_one_clear_line(finished, client, server):
+    (live,) = await lobby(client, 1)
+    mistakes = {
+        "whole address": ["nonsense"],
+        "no such game": [f"{server.url}g/abcdefghjkmn"],
+        "Choose from: Ann, Bo, Cy.": [finished.link, "--as", "Zed"],
+        "Hands stay secret": [live.link, "--as", "Ann"],
+    }
+    outcomes = await asyncio.gather(*[run(*WATCH, *typed) for typed in mistakes.values()])
+    for reason, (status, output, errors) in zip(mistakes, outcomes, strict=True):
+        assert (status, output, errors.count("\n")) == (1, "", 1)
+        assert reason in errors
+
+
+async def test_comings_and_goings_are_told_by_name(client):
+    record = await client.record(await eventful_game(client))
+    story = Story({})
+    lines = [line for entry, view in record.steps() for line in story.tell(entry.event, view)]
+    for expected in (
+        "Lu leaves.",
+        "Cy gets a fresh token from Cy.",
+        "The discards are shuffled into the pile.",
+        "The game is paused: too few players remain.",
+    ):
+        assert expected in lines
+    assert any(line.startswith("The host moves on. Too late: Ann, ") for line in lines)
+    present = Story({}).catch_up(end := record.view())
+    assert f"  10. Card {end.table[9]}." in present
+    assert present[-1] == lines[-2]
