@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: help serve test lint format cards specs fuzz clean
+.PHONY: help serve test lint format cards specs fuzz fixtures clean
 
 help:
 	@echo 'make serve    run the server; pass options as ARGS="--port 9000"'
@@ -13,6 +13,7 @@ help:
 	@echo 'make cards    render the built-in deck from server/art/cards'
 	@echo 'make specs    regenerate protocol/specs from the types'
 	@echo 'make fuzz     fuzz the HTTP API and the frames for a few minutes'
+	@echo 'make fixtures save what this release promises, for later ones to be held to'
 	@echo 'make clean    remove .venv; games are kept'
 
 serve: .venv/.server
@@ -39,6 +40,9 @@ specs: .venv/.server
 
 fuzz: .venv/.dev
 	FUZZ_EXAMPLES=$${FUZZ_EXAMPLES:-200} $(BIN)/pytest tests/fuzz --timeout 1800 -s $(ARGS)
+
+fixtures: .venv/.dev
+	$(BIN)/python -m tests.compat.make
 
 clean:
 	rm -rf .venv

@@ -1,0 +1,125 @@
+"""Fills a server with games, and notes the answers that it must go on giving about them."""
+
+import io
+import tempfile
+from pathlib import Path
+
+from dixit_server.decks.importing.steps import Reporter, import_deck
+from dixit_server.records.importing import store_record
+from dixit_server.records.verifying import verify
+from dixit_server.records.writing import write_record
+from dixit_server.rules import events as e
+from dixit_server.rules.decide import create
+from tests.decks.samples import folder_of, plain_picture
+from tests.records.records import hum
+from tests.rules.random_games import random_game
+from tests.sounds.recordings import wav
+from tests.wire import Viewer, legal_move, play_until
+
+
+class History:
+    """`replies` pairs requests with answers; `unfinished` holds the seats of games to play on."""
+
+    def __init__(self, server, services):
+        self.server, self.services = server, services
+        self.replies, self.unfinished, self.revoked, self.records = [], [], [], {}
+
+    async def write(self):
+        deck = await self._tiny_deck()
+        await self._finished_game_and_rematch(deck)
+        await self._game_in_mid_vote(deck)
+        for table in _games_with_every_event():
+            record = verify(io.BytesIO(write_record(table)))
+            assert await store_record(self.services.database, record)
+            await self._note_game([Viewer(self.server, record.game.id)])
+        await self._note("GET", "v1/games", status="finished")
+        card = (await self._note("GET", f"v1/decks/{deck}"))["cards"][0]
+        self.picture = f"v1/{card['image'].removeprefix('../')}"
+
+    async def _tiny_deck(self):
+        with tempfile.TemporaryDirectory() as folder:
+            pictures = folder_of(Path(folder), {f"{n}.png": plain_picture(n) for n in range(36)})
+            quiet = Reporter(print, lambda done, total: None)
+            return (await import_deck(self.services.shelf, pictures, "Tiny", quiet)).deck.id
+
+    async def _finished_game_and_rematch(self, deck):
+        seats = await self.server.started(3, deck=deck, listed=True)
+        self.sound = f"{seats[0].path}/sounds/{await hum(seats[0], wav(0.02))}"
+        await self._command(seats[1], {"type": "chat", "text": "Was that 李's tune? 🎻"})
+        await play_until(seats)
+        await self._command(seats[1], {"type": "rematch"})
+        await self._note_game(seats)
+        rematch = (await seats[0].view())["rematch"]
+        players = [
+            (await Viewer(self.server, rematch, token=seat.token).view())["you"]["player"]
+            for seat in seats
+        ]
+        await self._note_game(
+            [Viewer(self.server, rematch, p, s.token) for p, s in zip(players, seats, strict=True)]
+        )
+
+    async def _game_in_mid_vote(self, deck):
+        settings = {"deck": deck, "ruleset": "odyssey", "target_score": 8, "timers": {"vote": 600}}
+        ann = await self._seat("v1/games", {"name": "Ann", "settings": settings})
+        bo, cy = [await self._seat(f"{ann.path}/players", {"name": n}) for n in ("Bo", "Zoë")]
+        lost = await ann.invite("Di")
+        di = await self._seat(f"{ann.path}/players/{lost.player}/token", token=ann.token)
+        self.revoked.append({"game": lost.game, "token": lost.token})
+        await self._command(ann, {"type": "start_game"})
+        await play_until([ann, bo, cy, di], "vote", 2)
+        await self._command(cy, legal_move(await cy.view()))
+        await self._note_game([ann, bo, cy, di])
+
+    async def _seat(self, path, body=None, token=None):
+        key = {"Idempotency-Key": f"a-key-for-request-{len(self.replies)}"}
+        return Viewer(self.server, **await self._note("POST", path, body, token=token, headers=key))
+
+    async def _command(self, seat, command):
+        body = {"id": f"command-{len(self.replies)}", "command": command}
+        await self._note("POST", f"{seat.path}/commands", body, token=seat.token)
+
+    async def _note_game(self, seats):
+        game, view = seats[0], await seats[0].view()
+        over = view["phase"] == "finished"
+        tokens = [seat.token for seat in seats if seat.token]
+        for seq in range(1, view["seq"] + 1):
+            if over:
+                await self._note("GET", game.path, at=seq, **{"as": "all"})
+            for token in tokens:
+                await self._note("GET", game.path, at=seq, token=token)
+        for token in [None, *tokens]:
+            await self._note("GET", game.path, token=token)
+            await self._note("GET", f"{game.path}/events", token=token)
+        if over:
+            self.records[game.game] = await game.record()
+        else:
+            self.unfinished.append(
+                [{"game": s.game, "player": s.player, "token": s.token} for s in seats]
+            )
+
+    async def _note(self, method, path, body=None, **more):
+        request = {"method": method, "path": path, "body": body, **more}
+        reply = await self.server.call(**request)
+        self.replies.append({"request": request, "reply": reply})
+        return reply
+
+
+def _games_with_every_event():
+    """The entries of a few random games that between them show every kind of event and ending."""
+    games = [random_game(seed).entries for seed in range(200)]
+    games = [(entries, {_kind(entry.event) for entry in entries}) for entries in games]
+    wanted = set().union(*(kinds for _, kinds in games))
+    for number in "23456789abcdefgh":
+        if not wanted:
+            return
+        entries, kinds = max(games, key=lambda game: (len(game[1] & wanted), -len(game[0])))
+        wanted -= kinds
+        first = entries[0]
+        created = create(f"sampgame234{number}", first.event.settings, first.event.seed)
+        yield [e.Entry(1, first.at, created), *entries[1:]]
+
+
+def _kind(event):
+    details = (getattr(event, field, None) for field in ("ending", "bot", "kept", "max_votes"))
+    outcome = event.result.outcome if isinstance(event, e.RoundScored) else None
+    return type(event), getattr(event, "by", None) is None, outcome, *details
