@@ -1,0 +1,113 @@
+// Plays six-player games against one target. Takes its options as JSON, and prints a JSON line at
+// each stage, so that the caller can read the server's CPU time and memory at those moments.
+import { setTimeout as sleep } from "node:timers/promises";
+import { PLAYERS, traffic } from "./seat.js";
+
+const options = {
+  games: 50,
+  warmUp: 2,
+  seconds: 5,
+  think: 0, // mean seconds before each move
+  rounds: 500, // then the next of the games that were `prepared` for this slot
+  prepared: 1,
+  endless: true, // if not, games end on their last card and new ones are joined meanwhile
+  views: false,
+  spectators: 0,
+  ...JSON.parse(process.argv[2]),
+};
+const target = await import(`./targets/${options.target}.js`);
+const report = (stage, facts) => console.log(JSON.stringify({ stage, ...facts }));
+let acks = [];
+let spreads = [];
+
+async function act(game, phase, seat, round) {
+  if (options.think) await sleep(Math.random() * 2000 * options.think);
+  await game.ready?.(seat, phase, round);
+  const began = performance.now();
+  await game[phase](seat, round);
+  acks.push(performance.now() - began);
+}
+
+const othersThan = (game, teller) => game.seats.filter((seat) => seat !== teller);
+
+async function playOn(prepared) {
+  for (;;) {
+    const game = options.endless ? prepared.pop() : (prepared.pop() ?? (await target.open(options)));
+    for (let round = 1; round <= (options.endless ? options.rounds : 8); round++) {
+      const teller = game.seats[(round - 1) % PLAYERS];
+      await act(game, "clue", teller, round);
+      for (const phase of ["play", "vote"]) {
+        await Promise.all(othersThan(game, teller).map((seat) => act(game, phase, seat, round)));
+      }
+    }
+    for (const seat of game.seats) seat.leave();
+  }
+}
+
+/** One game with a crowd: a move every quarter of a second, timed until the last spectator hears. */
+async function playToTheGallery(game, heardByAll) {
+  for (let round = 1; ; round++) {
+    const teller = game.seats[(round - 1) % PLAYERS];
+    const others = othersThan(game, teller);
+    for (const [phase, seats] of Object.entries({ clue: [teller], play: others, vote: others })) {
+      for (const seat of seats) {
+        await sleep(250);
+        await game.ready(seat, phase, round);
+        const began = performance.now();
+        await Promise.all([heardByAll(), game[phase](seat, round)]);
+        spreads.push(performance.now() - began);
+      }
+    }
+  }
+}
+
+async function several(count, build) {
+  const built = [];
+  let begun = 0;
+  const builder = async () => {
+    while (begun++ < count) built.push(await build());
+  };
+  await Promise.all(Array.from({ length: 8 }, builder));
+  return built;
+}
+
+function percentiles(samples) {
+  const sorted = Float64Array.from(samples).sort();
+  const at = (share) => sorted[Math.floor(sorted.length * share)];
+  return { p50: at(0.5), p99: at(0.99) };
+}
+
+const stuck = () => Promise.reject(new Error("The run is stuck"));
+setTimeout(stuck, (options.seconds + 600) * 1000);
+
+report("joining");
+const games = await several(options.games * options.prepared, () => target.open(options));
+report("joined", { seats: games.length * PLAYERS });
+if (options.spectators) {
+  const game = await target.open(options);
+  let unheard, done;
+  await several(options.spectators, () => game.watch(() => --unheard === 0 && done()));
+  playToTheGallery(game, () => {
+    unheard = options.spectators;
+    return new Promise((resolve) => {
+      done = resolve;
+    });
+  });
+}
+for (let slot = 0; slot < options.games; slot++) playOn(games.splice(0, options.prepared));
+await sleep(options.warmUp * 1000);
+
+[acks, spreads, traffic.bytes] = [[], [], 0];
+const [began, cpu] = [performance.now(), process.cpuUsage()];
+report("measuring");
+await sleep(options.seconds * 1000);
+const { user, system } = process.cpuUsage(cpu);
+report("measured", {
+  actions: acks.length,
+  seconds: (performance.now() - began) / 1000,
+  bytes: traffic.bytes,
+  driver_cpu: (user + system) / 1e6,
+  ack: percentiles(acks),
+  spread: percentiles(spreads),
+});
+process.exit(0);
