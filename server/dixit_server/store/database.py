@@ -1,9 +1,11 @@
 """Connections to Postgres that answer in time or say that they cannot."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING, Any
+from contextlib import asynccontextmanager, suppress
+from typing import TYPE_CHECKING, Any, Self
+from weakref import WeakSet
 
 import asyncpg
 import structlog
@@ -11,6 +13,7 @@ import structlog
 from dixit_protocol.v1 import Code
 from dixit_server.rules.refusal import Refusal
 from dixit_server.store.clock import now_ms
+from dixit_server.store.hosts import LINK_ERRORS, Hosts
 from dixit_server.store.migrate import SchemaError, migrate
 
 if TYPE_CHECKING:
@@ -23,7 +26,7 @@ else:
 
 log = structlog.get_logger()
 
-LINK_ERRORS = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+_PROBE_SECONDS = 0.2
 # The statement is at fault, not the link: trying again would not help.
 STATEMENT_ERRORS = (
     asyncpg.DataError,
@@ -47,14 +50,24 @@ class Unavailable(Refusal):
 
 
 class Database:
-    def __init__(self, url: str, pool: Pool, writer: Pool, patience: float, pooled: bool) -> None:
-        self.url = url
+    def __init__(self, hosts: Hosts, patience: float, pooled: bool) -> None:
+        self.hosts = hosts
         self.pooled = pooled
-        # When the present spell of health began; None while the last attempt failed.
-        self.up_since: int | None = now_ms()
-        self._pool = pool
-        self._writer = writer
         self._patience = patience
+        self._up_since, self._answered_at = now_ms(), time.time()
+        self._connections: WeakSet[asyncpg.Connection[asyncpg.Record]] = WeakSet()
+        # Runs for the length of an outage.
+        self._probe: asyncio.Task[None] | None = None
+        self._readers, self._writer = self._lane(8), self._lane(1)
+
+    @property
+    def up_since(self) -> int | None:
+        """When the present spell of health began, or None outside one.
+
+        A server asks Postgres something every second, so a long silence means that it was asleep.
+        """
+        silent = time.time() - self._answered_at > self._patience + 2
+        return None if silent or self._probe is not None else self._up_since
 
     @asynccontextmanager
     async def connection(
@@ -64,7 +77,8 @@ class Database:
 
         Appends have a connection of their own, so that a crowd of readers cannot starve them.
         """
-        pool, held = self._writer if for_appends else self._pool, None
+        (pool, turns), held = self._writer if for_appends else self._readers, None
+        await self._take_turn(turns)
         try:
             async with asyncio.timeout(patience or self._patience):
                 held = await pool.acquire()
@@ -76,17 +90,18 @@ class Database:
             _cut(held)
             if isinstance(error, asyncio.CancelledError):
                 raise
-            if self.up_since is not None:
-                self.up_since = None
-                log.error("database_unavailable", reason=_reason(error))
+            self._failed(error)
             raise Unavailable from error
         else:
-            if self.up_since is None:
-                self.up_since = now_ms()
-                log.info("database_available")
+            if self._probe is None:
+                self._answered()
         finally:
-            if held is not None:
-                await pool.release(held)
+            try:
+                if held is not None:
+                    with suppress(*LINK_ERRORS):
+                        await pool.release(held, timeout=self._patience)
+            finally:
+                turns.release()
 
     async def fetch(self, sql: str, *args: object) -> list[asyncpg.Record]:
         async with self.connection() as connection:
@@ -96,32 +111,92 @@ class Database:
         async with self.connection() as connection:
             return await connection.fetchval(sql, *args)
 
+    async def _take_turn(self, turns: asyncio.Semaphore) -> None:
+        """Wait for a free connection. A long queue is not an outage, and an outage has no queue."""
+        if self._probe is not None:
+            await asyncio.wait([self._probe], timeout=self._patience / 6)
+        if self._probe is None:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._patience if turns.locked() else None):
+                    await turns.acquire()
+                if self._probe is None:
+                    return
+                turns.release()
+        raise Unavailable
+
+    def _answered(self) -> None:
+        self._up_since, self._answered_at = self.up_since or now_ms(), time.time()
+
+    def _failed(self, error: Exception) -> None:
+        if self._probe is None:
+            log.error("database_unavailable", reason=_reason(error))
+            self._probe = asyncio.create_task(self._await_return())
+        if isinstance(error, TimeoutError):
+            # The others may be just as dead, and each would take as long to find out.
+            for connection in list(self._connections):
+                connection.terminate()
+
+    async def _await_return(self) -> None:
+        while True:
+            with suppress(Exception):  # Whatever is wrong, this is the only way back.
+                connection = await self.hosts.connect(self._patience, statement_cache_size=0)
+                try:
+                    # A pooler takes connections whether or not Postgres does.
+                    await connection.execute("SELECT", timeout=self._patience)
+                    break
+                finally:
+                    connection.terminate()
+            await asyncio.sleep(_PROBE_SECONDS)
+        self._answered()
+        self._probe = None
+        log.info("database_available")
+
+    def _lane(self, size: int) -> tuple[Pool, asyncio.Semaphore]:
+        pool = asyncpg.create_pool(min_size=0, max_size=size, connect=self._connect, reset=_keep)
+        return pool, asyncio.Semaphore(size)
+
+    async def _connect(self, *_: object, **__: object) -> "asyncpg.Connection[asyncpg.Record]":
+        if self.pooled:
+            # It hands each statement to any backend, where prepared ones and settings are missing.
+            connection = await self.hosts.connect(self._patience, statement_cache_size=0)
+        else:
+            # Postgres does not notice that a node has given up, or has frozen with locks in hand.
+            limit = str(round(3000 * self._patience))
+            limits = {"lock_timeout": limit, "idle_in_transaction_session_timeout": limit}
+            connection = await self.hosts.connect(self._patience, server_settings=limits)
+        self._connections.add(connection)
+        return connection
+
+    async def __aenter__(self) -> Self:
+        for pool, _ in (self._readers, self._writer):
+            await pool
+        return self
+
+    async def __aexit__(self, *_failure: object) -> None:
+        if self._probe is not None:
+            self._probe.cancel()
+            await asyncio.wait([self._probe])
+        for pool, _ in (self._readers, self._writer):
+            pool.terminate()
+
 
 @asynccontextmanager
 async def open_database(url: str, *, patience: float = 3) -> AsyncIterator[Database]:
     """Connect, and bring the schema up to date. Raises DatabaseError."""
-    pooled = await _prepare(url)
-    # A transaction pooler hands each statement to any backend, where prepared ones are missing.
-    options: dict[str, Any] = {"statement_cache_size": 0} if pooled else {}
-    pool, writer = [
-        await asyncpg.create_pool(url, min_size=0, max_size=size, reset=_keep, **options)
-        for size in (8, 1)
-    ]
-    try:
-        yield Database(url, pool, writer, patience, pooled)
-    finally:
-        try:
-            async with asyncio.timeout(0.5):
-                await asyncio.gather(pool.close(), writer.close())
-        except LINK_ERRORS:
-            pool.terminate()
-            writer.terminate()
+    hosts = Hosts(url)
+    pooled = await _prepare(hosts, min(10, 3 * patience))
+    async with Database(hosts, patience, pooled) as database:
+        yield database
 
 
 async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
     """One connection, outside any pool. Raises DatabaseError."""
+    return await _reach(Hosts(url), 10)
+
+
+async def _reach(hosts: Hosts, seconds: float) -> "asyncpg.Connection[asyncpg.Record]":
     try:
-        return await asyncpg.connect(url, timeout=10, statement_cache_size=0)
+        return await hosts.connect(seconds, statement_cache_size=0)
     except (ValueError, IndexError, OverflowError) as error:
         # The reason may quote the URL, password and all.
         hint = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
@@ -130,9 +205,9 @@ async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
         raise DatabaseError(f"Cannot connect to the database: {_reason(error)}") from error
 
 
-async def _prepare(url: str) -> bool:
+async def _prepare(hosts: Hosts, seconds: float) -> bool:
     """Check and migrate the database, and return whether a pooler stands in front of it."""
-    connection = await connect(url)
+    connection = await _reach(hosts, seconds)
     try:
         facts = await connection.fetchrow(
             "SELECT pg_backend_pid() AS pid, current_setting('server_encoding') AS encoding,"

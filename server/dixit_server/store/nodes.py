@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 
-import asyncpg
 import msgspec
 
-from dixit_server.store.database import LINK_ERRORS, Database
+from dixit_server.store.database import Database
+from dixit_server.store.hosts import LINK_ERRORS
 
 _CHANNEL = "dixit"
 _IDS_PER_HINT = 400  # A payload stops at 8,000 bytes.
@@ -96,7 +96,7 @@ async def listen(database: Database, node: str, hear: Callable[[list[str]], None
     while True:
         connection = None
         try:
-            connection = await asyncpg.connect(database.url, timeout=5, command_timeout=5)
+            connection = await database.hosts.connect(5, command_timeout=5)
             await connection.add_listener(_CHANNEL, on_hint)
             while True:
                 await asyncio.sleep(2)

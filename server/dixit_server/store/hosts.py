@@ -1,0 +1,41 @@
+"""Finds the primary among the hosts that a database URL names."""
+
+import re
+from typing import Any
+
+import asyncpg
+from asyncpg.connect_utils import SessionAttribute
+
+LINK_ERRORS = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+
+_URL = re.compile(r"(\w+://(?:[^/?]*@)?)([^/?]*)(.*)", re.DOTALL)
+
+
+class Hosts:
+    """asyncpg takes several hosts too, but never gets past one that is silent."""
+
+    def __init__(self, url: str) -> None:
+        parts = _URL.fullmatch(url)
+        self._urls = (
+            [parts[1] + host + parts[3] for host in parts[2].split(",")] if parts else [url]
+        )
+
+    async def connect(self, seconds: float, **options: Any) -> "asyncpg.Connection[asyncpg.Record]":
+        """Give each host `seconds`. A standby will not do: its history may be behind.
+
+        The last primary is asked first, so a deposed one that comes back is not taken for it.
+        """
+        failures: list[Exception] = []
+        for url in self._urls:
+            try:
+                connection: asyncpg.Connection[asyncpg.Record] = await asyncpg.connect(
+                    url, timeout=seconds, target_session_attrs=SessionAttribute.primary, **options
+                )
+            except asyncpg.TargetServerAttributeNotMatched:
+                failures.append(OSError("it is a standby, not the primary"))
+            except LINK_ERRORS as error:
+                failures.append(error)
+            else:
+                self._urls = [url, *(other for other in self._urls if other != url)]
+                return connection
+        raise failures[0]
