@@ -20,6 +20,8 @@ class Peers:
         self._node = secrets.token_hex(8)
         self._have_peers = False
         self._checked_in = False
+        # Whether Postgres is known to hold each audience's `published`.
+        self._in_step = False
         self._moved: set[str] = set()
         self._forgotten: set[str] = set()
         self._have_news = asyncio.Event()
@@ -46,6 +48,7 @@ class Peers:
         return self._checked_in and self._database.up_since is not None
 
     async def exchange(self) -> None:
+        in_step, self._in_step = self._in_step, False
         try:
             lifetime = self._timing.node_lifetime
             known, self._have_peers = await nodes.check_in(self._database, self._node, lifetime)
@@ -56,10 +59,9 @@ class Peers:
         tables = [table for table in self._tables.values() if table.updates is not None]
         if not known:
             self._have_news.set()
-            for table in tables:
-                table.audience.published = Crowd()
         await self._poll_heads(tables)
-        await self._share_presence(tables)
+        await self._share_presence(tables, afresh=not (known and in_step))
+        self._in_step = True
 
     async def listen(self) -> None:
         # A transaction pooler would take the LISTEN and deliver nothing.
@@ -92,10 +94,10 @@ class Peers:
                 if heads.get(table.id) != (position.game.seq, position.at):
                     table.nudge()
 
-    async def _share_presence(self, tables: list[Table]) -> None:
+    async def _share_presence(self, tables: list[Table], *, afresh: bool) -> None:
         here = {table: table.audience.here() for table in tables}
         changes = dict.fromkeys(self._forgotten, Crowd())
-        changes |= {t.id: crowd for t, crowd in here.items() if crowd != t.audience.published}
+        changes |= {t.id: c for t, c in here.items() if afresh or c != t.audience.published}
         if changes:
             await nodes.publish(self._database, self._node, changes)
             self._forgotten -= changes.keys()
