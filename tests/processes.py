@@ -40,6 +40,8 @@ def free_port():
 class ServerProcess:
     """`dixit serve`. It comes back on the same port when started again."""
 
+    command = DIXIT
+
     def __init__(self, *flags, **variables):
         self.flags, self.variables = [str(flag) for flag in flags], variables
         self.port, self.process = 0, None
@@ -58,7 +60,7 @@ class ServerProcess:
         with self._output.open("ab") as output:
             already = len(self.output)
             self.process = subprocess.Popen(
-                [*DIXIT, "serve", "--port", str(self.port), *self.flags],
+                [*self.command, "serve", "--port", str(self.port), *self.flags],
                 env=environment(**self.variables),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
