@@ -5,7 +5,7 @@ from msgspec import Struct
 from dixit_protocol.v1.terms import CardId, PlayerId
 
 
-class RevealedCard(Struct, frozen=True, kw_only=True):
+class RevealedCard(Struct, frozen=True, kw_only=True, gc=False):
     """A card on the table: who played it, and who voted for it."""
 
     card: CardId
@@ -13,7 +13,7 @@ class RevealedCard(Struct, frozen=True, kw_only=True):
     voters: tuple[PlayerId, ...]
 
 
-class Points(Struct, frozen=True, kw_only=True):
+class Points(Struct, frozen=True, kw_only=True, gc=False):
     """What one player earned in a round.
 
     `base` is for the clue or the guess, `bonus` for votes drawn by their own cards, and
@@ -29,7 +29,7 @@ class Points(Struct, frozen=True, kw_only=True):
     score: int
 
 
-class RoundResult(Struct, frozen=True, kw_only=True):
+class RoundResult(Struct, frozen=True, kw_only=True, gc=False):
     """How a round went. `card` is the storyteller's; `table` is in its numbered order.
 
     `outcome` says who found the card: `everyone`, `nobody`, `some`, or `no_votes`.

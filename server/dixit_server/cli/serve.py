@@ -1,6 +1,7 @@
 """`dixit serve`."""
 
 import asyncio
+import gc
 import resource
 import signal
 import socket
@@ -102,6 +103,7 @@ async def _serve(url: str, listener: socket.socket, options: Options, source: So
         try:
             address = addresses.local_url(listener)
             await web.SockSite(runner, listener, backlog=4096).start()
+            _collect_less_often()
             _announce(address, options.lan_url, source)
             await stop.wait()
             logger.info("stopping")
@@ -126,6 +128,13 @@ def _allow_many_sockets() -> None:
     if 0 <= soft < wanted:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _collect_less_often() -> None:
+    """Moves make no cycles, so looking for them after every 700 allocations is time lost."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
 
 
 def _fastest_loop() -> asyncio.AbstractEventLoop:

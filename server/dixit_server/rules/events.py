@@ -12,7 +12,7 @@ from dixit_protocol.v1 import CardId, DealtIn, PlayerId, RoundResult, Ruleset, S
 Cards = tuple[CardId, ...]
 
 
-class _Event(Struct, frozen=True, tag_field="type", forbid_unknown_fields=True):
+class _Event(Struct, frozen=True, tag_field="type", forbid_unknown_fields=True, gc=False):
     pass
 
 
@@ -188,7 +188,7 @@ Event = (
 )
 
 
-class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+class Entry(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     """An event with its place in the log."""
 
     seq: int
