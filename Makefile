@@ -19,7 +19,7 @@ help:
 serve: .venv/.server
 	@exec $(BIN)/dixit serve $(ARGS)
 
-test: .venv/.dev tests/specs/node_modules
+test: .venv/.dev tests/specs/node_modules clients/javascript/node_modules
 	$(BIN)/pytest -n 2 $(ARGS)
 
 lint: .venv/.dev
@@ -57,9 +57,9 @@ clean:
 	@$(INSTALL) -e '.[dev]'
 	@touch $@ .venv/.server
 
-# Without npm, the tests that need the AsyncAPI parser are skipped.
-tests/specs/node_modules: tests/specs/package-lock.json
-	@if command -v npm >/dev/null; then cd tests/specs && npm ci --silent; fi
+# Without npm, the tests that need Node.js are skipped.
+%/node_modules: %/package-lock.json
+	@if command -v npm >/dev/null; then cd $* && npm ci --silent; fi
 
 # Debian ships Python without ensurepip, so the system's pip may have to stand in for it.
 .venv/.pip:
