@@ -26,9 +26,13 @@ async function join(gameUrl, name) {
   for (let failures = 0; ; failures++) {
     let problem = {};
     try {
-      const response = await fetch(`${gameUrl}/players`, { ...request, signal: AbortSignal.timeout(2 * QUIET_MS) });
+      const response = await fetch(`${gameUrl}/players`, {
+        ...request,
+        signal: AbortSignal.timeout(2 * QUIET_MS),
+      });
       if (response.ok) return (await response.json()).token;
-      if (response.headers.get("Content-Type")?.includes("problem+json")) problem = await response.json();
+      if (response.headers.get("Content-Type")?.includes("problem+json"))
+        problem = await response.json();
       const reason = `Cannot join: ${problem.detail ?? `HTTP ${response.status}`}`;
       if (response.status < 500 && ![408, 429].includes(response.status)) fail(reason);
       say(reason);
@@ -44,8 +48,13 @@ function choose({ you, round }) {
   const type = you?.can.find((each) => MOVES.includes(each));
   if (!type) return null;
   const choices = [...you.choices];
-  const cards = Array.from({ length: you.min_cards }, () => choices.splice(randomInt(choices.length), 1)[0]);
-  return type === "give_clue" ? { type, round, card: cards[0], clue: "Far from home" } : { type, round, cards };
+  const cards = Array.from(
+    { length: you.min_cards },
+    () => choices.splice(randomInt(choices.length), 1)[0],
+  );
+  return type === "give_clue"
+    ? { type, round, card: cards[0], clue: "Far from home" }
+    : { type, round, cards };
 }
 
 // What outlives a socket: the newest view, the last entry received, and the command with no answer yet.
@@ -54,7 +63,8 @@ let view, last, pending;
 /** Plays over one socket until it closes, and resolves with how that went. */
 function connect(gameUrl, token) {
   const socket = new WebSocket(`${gameUrl.replace(/^http/, "ws")}/ws`);
-  const send = (frame) => frame && socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(frame));
+  const send = (frame) =>
+    frame && socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(frame));
   const ping = setTimeout(() => send({ type: "ping" }), QUIET_MS);
   const giveUp = setTimeout(() => socket.terminate(), 2 * QUIET_MS);
   const outcome = { welcomed: false };
@@ -68,7 +78,8 @@ function connect(gameUrl, token) {
       outcome.welcomed = true;
       send(pending);
     } else if (frame.type === "update") {
-      if (frame.events[0].seq !== last.seq + 1) fail(`Entry ${frame.events[0].seq} came after ${last.seq}`);
+      if (frame.events[0].seq !== last.seq + 1)
+        fail(`Entry ${frame.events[0].seq} came after ${last.seq}`);
       last = frame.events.at(-1);
       if (frame.view.seq > view.seq) view = frame.view;
     } else if (frame.type === "ack") {
@@ -76,7 +87,8 @@ function connect(gameUrl, token) {
     } else if (frame.type === "error") {
       say(`${frame.code}: ${frame.message}`);
       if (!frame.id) outcome.retryAfter = frame.retry_after;
-      else if (frame.retry_after != null) setTimeout(() => send(pending), 1000 * frame.retry_after).unref();
+      else if (frame.retry_after != null)
+        setTimeout(() => send(pending), 1000 * frame.retry_after).unref();
       else pending = null;
     }
   }
@@ -90,7 +102,9 @@ function connect(gameUrl, token) {
     send(pending);
   }
 
-  socket.on("open", () => send({ type: "hello", protocol: 1, token, views: true, after: last?.seq, after_at: last?.at }));
+  socket.on("open", () =>
+    send({ type: "hello", protocol: 1, token, views: true, after: last?.seq, after_at: last?.at }),
+  );
   socket.on("message", (data) => {
     for (const timer of [ping, giveUp]) timer.refresh();
     receive(JSON.parse(data));
