@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
 from aiohttp import web
 
@@ -15,12 +16,14 @@ from dixit_server.api.specs.documents import spec_routes
 from dixit_server.store.database import Database
 from dixit_server.tables.hall import open_hall
 
+# A compressed body could be any size; nothing that a client sends is worth compressing.
+HANDLER_ARGS: dict[str, Any] = {"auto_decompress": False}
+
 
 @asynccontextmanager
 async def open_app(database: Database, options: Options) -> AsyncIterator[web.Application]:
     async with open_hall(database, options.timing) as hall:
-        # A compressed body could be any size; nothing that a client sends is worth compressing.
-        app = web.Application(middlewares=[guard], handler_args={"auto_decompress": False})
+        app = web.Application(middlewares=[guard], handler_args=HANDLER_ARGS)
         node = app[NODE] = Node(hall, options)
         for module in (playing, watching, sockets, sounds, service):
             app.add_routes(module.routes)

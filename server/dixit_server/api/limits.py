@@ -68,13 +68,22 @@ class Limiter:
         nearest = "unknown"
         for hop in [request.remote or "", *reversed(hops)]:
             try:
-                ip = ip_address(hop.strip())
+                nearest, trusted = self._hop(hop)
             except ValueError:
                 break
-            if isinstance(ip, IPv6Address):
-                ip = ip.ipv4_mapped or ip
-            # One IPv6 subscriber holds a whole /64.
-            nearest = str(ip if ip.version == 4 else ip_network((ip.packed, 64), strict=False))
-            if not any(ip in network for network in self._proxies):
+            if not trusted:
                 break
         return nearest
+
+    def unless_proxy(self, peer: str) -> str | None:
+        """The address that a connection counts against. A trusted proxy carries everyone's."""
+        address, trusted = self._hop(peer)
+        return None if trusted else address
+
+    def _hop(self, typed: str) -> tuple[str, bool]:
+        ip = ip_address(typed.strip())
+        if isinstance(ip, IPv6Address):
+            ip = ip.ipv4_mapped or ip
+        # One IPv6 subscriber holds a whole /64.
+        address = str(ip if ip.version == 4 else ip_network((ip.packed, 64), strict=False))
+        return address, any(ip in network for network in self._proxies)

@@ -14,9 +14,9 @@ from typing import Any
 import click
 import segno
 import structlog
-from aiohttp import web
 
 from dixit_server.api.app import open_app
+from dixit_server.api.connections import accepting
 from dixit_server.api.options import Allowances, Options
 from dixit_server.cli import addresses
 from dixit_server.cli.database import Source, database_options
@@ -98,17 +98,12 @@ async def _serve(url: str, listener: socket.socket, options: Options, source: So
         for signum in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signum != signal.SIGHUP or signal.getsignal(signum) != signal.SIG_IGN:  # nohup
                 asyncio.get_running_loop().add_signal_handler(signum, stop.set)
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=1.5, keepalive_timeout=75)
-        await runner.setup()
-        try:
-            address = addresses.local_url(listener)
-            await web.SockSite(runner, listener, backlog=4096).start()
+        address = addresses.local_url(listener)
+        async with accepting(app, listener):
             _collect_less_often()
             _announce(address, options.lan_url, source)
             await stop.wait()
             logger.info("stopping")
-        finally:
-            await runner.cleanup()
 
 
 def _announce(address: str, lan_url: str | None, source: Source) -> None:

@@ -24,5 +24,7 @@ class Timing(Struct, frozen=True, kw_only=True):
     stall: float = 30
     # For a socket's hello, or a request's body.
     hello: float = 10
+    # A connection may take to send a request's head. Longer than a proxy keeps one unused.
+    idle: float = 75
     heartbeat: float = 20
     longest_poll: float = 60

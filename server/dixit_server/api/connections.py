@@ -1,0 +1,91 @@
+"""TCP connections, which cost a descriptor and memory before any request can be refused."""
+
+import asyncio
+import socket
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import cast
+
+from aiohttp import web
+
+from dixit_server.api.app import HANDLER_ARGS
+from dixit_server.api.node import NODE, Node
+
+# A stop waits this long for requests in hand, and as long again once it has cancelled them.
+_PARTING_SECONDS = 1
+
+
+class _Door:
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        # How much each open connection had left to send when last looked at.
+        self._unsent: dict[asyncio.Transport, int] = {}
+        self._addresses: dict[asyncio.Transport, str] = {}
+        self._counts: Counter[str] = Counter()
+
+    def enter(self, transport: asyncio.Transport) -> None:
+        self._unsent[transport] = 0
+        allowances, peer = self.node.options.allowances, transport.get_extra_info("peername")
+        if allowances and peer and (address := self.node.limiter.unless_proxy(peer[0])):
+            self._addresses[transport] = address
+            self._counts[address] += 1
+            # Room to spare, so that an address with all its sockets open can still be told so.
+            if self._counts[address] > 2 * allowances.sockets_per_address:
+                transport.abort()
+
+    def leave(self, transport: asyncio.Transport) -> None:
+        del self._unsent[transport]
+        if address := self._addresses.pop(transport, None):
+            self._counts[address] -= 1
+            if not self._counts[address]:
+                del self._counts[address]
+
+    async def cut_off_the_stalled(self) -> None:
+        """aiohttp would wait for ever on a client that does not read its reply."""
+        while True:
+            await asyncio.sleep(self.node.options.timing.stall)
+            for transport, before in list(self._unsent.items()):
+                unsent = self._unsent[transport] = transport.get_write_buffer_size()
+                if unsent and unsent == before:
+                    transport.abort()
+
+
+class _Connection(web.RequestHandler):
+    def __init__(self, server: web.Server, door: _Door) -> None:
+        super().__init__(
+            server,
+            loop=asyncio.get_running_loop(),
+            keepalive_timeout=door.node.options.timing.idle,
+            access_log=None,  # type: ignore[arg-type]
+            **HANDLER_ARGS,
+        )
+        self._door = door
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self._entered = cast(asyncio.Transport, transport)
+        self._door.enter(self._entered)
+
+    def connection_lost(self, exc: BaseException | None) -> None:
+        super().connection_lost(exc)
+        self._door.leave(self._entered)
+
+
+@asynccontextmanager
+async def accepting(app: web.Application, listener: socket.socket) -> AsyncIterator[None]:
+    """Serve `app` for the length of the block, then drain."""
+    runner, door = web.AppRunner(app, shutdown_timeout=_PARTING_SECONDS), _Door(app[NODE])
+    await runner.setup()
+    server = runner.server
+    assert server is not None
+    listening = await asyncio.get_running_loop().create_server(
+        lambda: _Connection(server, door), sock=listener, backlog=4096
+    )
+    watching = asyncio.create_task(door.cut_off_the_stalled())
+    try:
+        yield
+    finally:
+        watching.cancel()
+        listening.close()
+        await runner.cleanup()
