@@ -3,11 +3,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: help serve test lint format cards specs fuzz fixtures clean
+.PHONY: help serve test faults lint format cards specs fuzz fixtures clean
 
 help:
 	@echo 'make serve    run the server; pass options as ARGS="--port 9000"'
 	@echo 'make test     run the tests; pass options as ARGS="-k vote"'
+	@echo 'make faults   play 100,000 commands while breaking nodes, Postgres and links'
 	@echo 'make lint     check style, types and imports'
 	@echo 'make format   fix what style can be fixed'
 	@echo 'make cards    render the built-in deck from server/art/cards'
@@ -21,6 +22,9 @@ serve: .venv/.server
 
 test: .venv/.dev tests/specs/node_modules clients/javascript/node_modules
 	$(BIN)/pytest -n 2 $(ARGS)
+
+faults: .venv/.dev
+	nice -n 5 $(BIN)/python -m tests.faults $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,0 +1,163 @@
+"""Compares what the clients were told with what Postgres holds. Every finding has a kind."""
+
+import io
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import msgspec
+
+from dixit_server.records.format import BadRecord
+from dixit_server.records.verifying import verify
+
+# What the log must hold for a command: this event, with these of the command's fields.
+_EFFECTS = {
+    "add_bot": ("player_joined", ()),
+    "start_game": ("game_started", ()),
+    "wake": ("game_woke", ()),
+    "chat": ("chat_posted", ("text",)),
+    "give_clue": ("clue_given", ("card", "clue")),
+    "play_cards": ("cards_played", ("cards",)),
+    "vote": ("vote_cast", ("cards",)),
+}
+_OWNERS_ONLY = {"clue_given": "card", "cards_played": "cards", "vote_cast": "cards"}
+
+
+@dataclass
+class Evidence:
+    """`logs` (rows of the events table) and `records` are by game. `sockets()` reads the tapes."""
+
+    stories: list
+    logs: dict
+    records: dict
+    sockets: object
+
+
+def check(evidence):
+    """Every `(kind, game, detail)` that breaks the promise."""
+    logs, found = evidence.logs, []
+    # A client that was still creating its game when time ran out cannot name it.
+    if all(story.game for story in evidence.stories):
+        unknown = logs.keys() - {story.game for story in evidence.stories}
+        found += [("doubled", game, "nobody was given this game") for game in unknown]
+    for story in evidence.stories:
+        log = logs.get(story.game, [])
+        checks = [_commands(story, log), _seats(story, log), _heard(story, log)]
+        checks.append(_ending(story, log, evidence.records.get(story.game)))
+        found += [(kind, story.game, detail) for one in checks for kind, detail in one]
+    for game, hello, frames in evidence.sockets():
+        found += [(kind, game, why) for kind, why in _socket(hello, frames, logs.get(game, []))]
+    return found
+
+
+def _commands(story, log):
+    stored = defaultdict(list)
+    for row in log:
+        if row["command_id"] is not None:
+            stored[row["player"], row["command_id"]].append(row["seq"])
+    for asked in story.asked:
+        seqs = stored.pop((asked.player, asked.id), [])
+        if len(seqs) > 1:
+            yield "doubled", f"{asked} is in the log at {seqs}"
+        elif asked.refused and seqs:
+            yield "refused but stored", f"{asked} is in the log at {seqs}"
+        elif asked.seq and not (seqs == [asked.seq] and _took_effect(asked, log)):
+            yield "lost", f"{asked} is not in the log there"
+    for key, seqs in stored.items():
+        yield "invented", f"nobody sent {key}, which is in the log at {seqs}"
+    said = Counter(row["event"]["text"] for row in log if row["event"]["type"] == "chat_posted")
+    yield from (("doubled", f"{text} was said {n} times") for text, n in said.items() if n > 1)
+
+
+def _took_effect(asked, log):
+    command = msgspec.json.decode(msgspec.json.encode(asked.command))
+    kind, fields = _EFFECTS[command["type"]]
+    wanted = {"type": kind} | {name: command[name] for name in fields}
+    if fields:
+        wanted["player"] = asked.player
+    at = log[asked.seq - 1]["at"] if asked.seq <= len(log) else None
+    return any(row["at"] == at and wanted.items() <= row["event"].items() for row in log)
+
+
+def _seats(story, log):
+    joins = [row["event"] for row in log if row["event"]["type"] == "player_joined"]
+    seated = [event["player"] for event in joins if not event["bot"]]
+    if set(story.seats) - set(seated):
+        yield "lost", f"seats {story.seats} were given, and the log has {seated}"
+    elif story.seats and seated != story.seats:
+        yield "doubled", f"seats {story.seats} were given, and the log has {seated}"
+
+
+def _heard(story, log):
+    """What the client handed to its user."""
+    whole = [(row["seq"], row["at"]) for row in log]
+    if [seq for seq, _ in whole] != list(range(1, len(log) + 1)):
+        yield "gap or repeat", "the log itself does not count from 1"
+    for heard in story.heard:
+        if None in heard:
+            yield "reset", "a client had to start over"
+        elif heard != (whole[: len(heard)] if story.trouble else whole):
+            yield "gap or repeat", f"a client heard {len(heard)} entries, not the log's {len(log)}"
+
+
+def _ending(story, log, record):
+    if story.trouble is not None:
+        yield "unfinished", story.trouble
+        return
+    try:
+        # This replays the rules, so a timer or a bot that acted twice shows here.
+        entries = verify(io.BytesIO(record)).entries
+    except BadRecord as error:
+        yield "bad record", str(error)
+        return
+    stored = [{key: row[key] for key in ("seq", "at", "event")} for row in log]
+    if msgspec.json.decode(msgspec.json.encode(entries)) != stored:
+        yield "bad record", "it differs from the log"
+
+
+def _socket(hello, frames, log):
+    """What a node sent, whether or not it arrived."""
+    cursor, viewer = hello["after"], None
+    for frame in frames:
+        if "view" in frame:
+            yield "reset", "a node did not know the history that a client had seen"
+            return
+        if frame["type"] == "welcome":
+            viewer = frame.get("player") if "token" in hello else None
+        elif frame["type"] == "ack":
+            if (
+                not 0 < frame["seq"] <= len(log)
+                or log[frame["seq"] - 1]["command_id"] != frame["id"]
+            ):
+                yield "lost", f"{frame} was sent, and is not in the log there"
+            if frame["seq"] > cursor:
+                yield "gap or repeat", f"{frame} came before its update"
+        for entry in frame.get("events", ()):
+            if entry["seq"] != cursor + 1:
+                yield "gap or repeat", f"entry {entry['seq']} followed {cursor}"
+            cursor = entry["seq"]
+            yield from _entry(entry, log[cursor - 1] if cursor <= len(log) else None, viewer)
+
+
+def _entry(entry, row, viewer):
+    told = entry["event"]
+    if row is None or (row["at"], row["event"]["type"]) != (entry["at"], told["type"]):
+        yield "other history", f"{entry} is not in the log"
+        return
+    allowed = _visible(row["event"], viewer)
+    if extra := told.keys() - allowed.keys():
+        yield "leak", f"{viewer} was told {extra} of entry {entry['seq']}"
+    elif not told.items() <= allowed.items():
+        secret = "hand" in told and told["hand"] != allowed["hand"]
+        yield "leak" if secret else "other history", f"{viewer} was told {told}, not {allowed}"
+
+
+def _visible(event, viewer):
+    """All that a viewer may know of an event, worked out apart from the server's projection."""
+    seen = {name: value for name, value in event.items() if name not in ("seed", "hands")}
+    if isinstance(seen.get("pile"), list):
+        seen["pile"] = len(seen["pile"])
+    if viewer in event.get("hands", {}):
+        seen["hand"] = event["hands"][viewer]
+    if event["type"] in _OWNERS_ONLY and event["player"] != viewer:
+        del seen[_OWNERS_ONLY[event["type"]]]
+    return seen

@@ -1,0 +1,123 @@
+"""Games played through the real client, with a note of everything that it was told."""
+
+import asyncio
+import uuid
+from dataclasses import dataclass, field
+from random import Random
+
+from dixit_client import DixitError, Refused
+from dixit_protocol import v1
+from dixit_protocol.v1 import Phase
+from tests.wire import NAMES
+
+
+@dataclass
+class Asked:
+    """A command, with the `seq` of its ack or the code of its refusal, or neither."""
+
+    player: str
+    id: str
+    command: v1.Command
+    seq: int | None = None
+    refused: str | None = None
+
+
+@dataclass
+class Story:
+    """One game, as its clients saw it. `heard` has each viewer's `(seq, at)`s, None for a reset."""
+
+    game: str | None = None
+    seats: list[str] = field(default_factory=list)
+    asked: list[Asked] = field(default_factory=list)
+    heard: list[list] = field(default_factory=list)
+    trouble: str | None = "it never finished"
+
+
+class Players:
+    def __init__(self, client, plan):
+        self.stories, self.acknowledged = [], 0
+        self._client, self._plan = client, plan
+
+    async def run(self, enough):
+        """Each table starts game after game until `enough()`, and plays its last to the end."""
+
+        async def table(chance):
+            while not enough():
+                self.stories.append(story := Story())
+                try:
+                    await self._play_game(story, Random(chance.random()), enough)
+                    story.trouble = None
+                except* DixitError as errors:
+                    story.trouble = f"a client gave up: {errors.exceptions[0]}"
+
+        async with asyncio.TaskGroup() as tables:
+            for number in range(self._plan.tables):
+                tables.create_task(table(Random(f"{self._plan.seed}:table:{number}")))
+
+    async def _play_game(self, story, chance, enough):
+        client, size = self._client, chance.randint(3, 6)
+        bots, timed = chance.choice([0, 0, 1, 2]), chance.random() < 0.3
+        settings = v1.SettingsChange(
+            ruleset=chance.choice(["classic", "odyssey"]),
+            target_score=self._plan.target_score,
+            timers=v1.TimersChange(clue=2, play=2, vote=2) if timed else v1.TimersChange(),
+        )
+        seats = [await client.create(NAMES[0], settings)]
+        story.game = seats[0].game
+        seats += [await client.join(story.game, name) for name in NAMES[1 : size - bots]]
+        story.seats = [seat.player for seat in seats]
+        games = []
+        try:
+            games += [await client.connect(seat, from_start=True) for seat in seats]
+            games.append(await client.watch(story.game, from_start=True))
+            for command in [*[v1.AddBot()] * bots, v1.StartGame()]:
+                await self._send(story, games[0], command)
+            async with asyncio.TaskGroup() as viewers:
+                for game in games:
+                    viewers.create_task(_listen(story, game))
+                for game in games[:-1]:
+                    viewers.create_task(self._play(story, game, Random(chance.random()), enough))
+        finally:
+            await asyncio.gather(*(game.close() for game in games))
+
+    async def _play(self, story, game, chance, enough):
+        skipped = None
+
+        def due(view):
+            return view.idle or (view.you.choices and (view.round, view.phase) != skipped)
+
+        while True:
+            await game.until(lambda view: view.phase == Phase.FINISHED or due(view))
+            await asyncio.sleep(0 if enough() else chance.uniform(0, self._plan.thinking))
+            # The rules refuse a second move, so only chat can show a command that counted twice.
+            if chance.random() < self._plan.chatter:
+                await self._send(story, game, v1.Chat(text=uuid.uuid4().hex))
+            if (view := game.view).phase == Phase.FINISHED:
+                return
+            if view.deadline is not None and chance.random() < 0.05 and not enough():
+                skipped = (view.round, view.phase)
+            elif due(view):
+                await self._send(story, game, _move(view, chance))
+
+    async def _send(self, story, game, command):
+        story.asked.append(asked := Asked(game.seat.player, uuid.uuid4().hex, command))
+        try:
+            asked.seq = await game.send(command, command_id=asked.id)
+            self.acknowledged += 1
+        except Refused as refused:
+            asked.refused = refused.code
+
+
+async def _listen(story, game):
+    story.heard.append(heard := [])
+    async for news in game.events():
+        heard.append((news.seq, news.at) if isinstance(news, v1.Entry) else None)  # noqa: PERF401
+
+
+def _move(view, chance):
+    if not view.you.choices:
+        return v1.Wake()
+    cards = tuple(chance.sample(view.you.choices, view.you.min_cards))
+    if view.phase == Phase.CLUE:
+        return v1.GiveClue(round=view.round, card=cards[0], clue=uuid.uuid4().hex)
+    return (v1.PlayCards if view.phase == Phase.PLAY else v1.Vote)(round=view.round, cards=cards)

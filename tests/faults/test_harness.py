@@ -1,0 +1,124 @@
+"""A short run of the fault harness, and proof that its checker can fail."""
+
+import pickle
+from dataclasses import replace
+
+import pytest
+
+from tests.faults.checker import check
+from tests.faults.harness import Plan, run
+from tests.faults.nemesis import KINDS
+
+SHORT = Plan(
+    faults=25,
+    commands=300,
+    most_seconds=150,
+    tables=8,
+    target_score=5,
+    thinking=0.2,
+    rest=0.15,
+    longest=1,
+)
+
+pytestmark = pytest.mark.timeout(300)
+
+
+def kinds(evidence):
+    return {kind for kind, _game, _detail in check(evidence)}
+
+
+async def test_the_promise_holds_and_any_breach_of_it_would_show(postgres):
+    outcome = await run(postgres, SHORT)
+    assert (check(outcome.evidence), outcome.complaints) == ([], [])
+    assert outcome.complete and set(outcome.faults) == set(KINDS)
+
+    saved = pickle.dumps((replace(outcome.evidence, sockets=None), [*outcome.evidence.sockets()]))
+    for tamper, kind in TAMPERINGS.items():
+        evidence, sockets = pickle.loads(saved)
+        tamper(evidence.stories[0], evidence, [frames for _game, _hello, frames in sockets])
+        assert kind in kinds(replace(evidence, sockets=sockets.copy)), tamper.__name__
+
+
+@pytest.mark.parametrize(
+    ("plant", "fault", "kind"),
+    [
+        ("early-ack", "cut_before_commit", "lost"),
+        ("no-deduplication", "cut_after_commit", "doubled"),
+    ],
+)
+async def test_a_planted_bug_is_found(postgres, plant, fault, kind):
+    # A cut may miss by hitting a bot's move, so there are many, and most commands are chat.
+    plan = replace(SHORT, plant=plant, kinds=(fault,), nodes=1, faults=8, commands=0, rest=0.03)
+    plan = replace(plan, tables=30, target_score=1000, thinking=0.05, chatter=1, settling=1.5)
+    outcome = await run(postgres, plan)
+    assert outcome.complete and kind in kinds(outcome.evidence)
+
+
+def entries(sockets, kind):
+    updates = (frame for frames in sockets for frame in frames if frame["type"] == "update")
+    return (e for update in updates for e in update["events"] if e["event"]["type"] == kind)
+
+
+def forget_a_command(story, evidence, _sockets):
+    evidence.logs[story.game][story.asked[0].seq - 1]["command_id"] = None
+
+
+def store_a_stranger(story, evidence, _sockets):
+    evidence.logs[story.game][0].update(player="p1", command_id="stranger")
+
+
+def refuse_what_was_stored(story, _evidence, _sockets):
+    story.asked[0].seq, story.asked[0].refused = None, "wrong_phase"
+
+
+def seat_someone_twice(story, evidence, _sockets):
+    log = evidence.logs[story.game]
+    log.append(next(row for row in log if row["event"]["type"] == "player_joined"))
+
+
+def repeat_an_entry(story, _evidence, _sockets):
+    story.heard[0].insert(1, story.heard[0][0])
+
+
+def skip_an_update(_story, _evidence, sockets):
+    frames = max(sockets, key=len)
+    frames.remove(next(frame for frame in frames if frame["type"] == "update"))
+
+
+def show_a_vote(_story, _evidence, sockets):
+    next(e for e in entries(sockets, "vote_cast") if "cards" not in e["event"])["event"][
+        "cards"
+    ] = []
+
+
+def show_another_hand(_story, _evidence, sockets):
+    next(e for e in entries(sockets, "round_started") if "hand" in e["event"])["event"][
+        "hand"
+    ].pop()
+
+
+def tell_another_table(_story, _evidence, sockets):
+    next(entries(sockets, "table_revealed"))["event"]["table"].reverse()
+
+
+def leave_a_game_stuck(story, _evidence, _sockets):
+    story.trouble = "it never finished"
+
+
+def cut_a_record_short(story, evidence, _sockets):
+    evidence.records[story.game] = evidence.records[story.game][:-20]
+
+
+TAMPERINGS = {
+    forget_a_command: "lost",
+    store_a_stranger: "invented",
+    refuse_what_was_stored: "refused but stored",
+    seat_someone_twice: "doubled",
+    repeat_an_entry: "gap or repeat",
+    skip_an_update: "gap or repeat",
+    show_a_vote: "leak",
+    show_another_hand: "leak",
+    tell_another_table: "other history",
+    leave_a_game_stuck: "unfinished",
+    cut_a_record_short: "bad record",
+}
