@@ -8,6 +8,9 @@ from dixit_protocol.v1 import Code, Phase, PlayerId, RoundResult, Ruleset, Setti
 from dixit_server.rules.events import Cards
 from dixit_server.rules.refusal import Refusal
 
+# Reaching a member through its enum costs more than the comparison, and every move makes dozens.
+_SEATED, _LEFT = Standing.SEATED, Standing.LEFT
+
 
 class Player(Struct, frozen=True, kw_only=True):
     id: PlayerId
@@ -80,23 +83,14 @@ class Game(Struct, frozen=True, kw_only=True):
     @property
     def timer(self) -> int | None:
         """The seconds allowed for the present phase."""
-        timers = self.settings.timers
-        match self.phase:
-            case Phase.CLUE:
-                return timers.clue
-            case Phase.PLAY:
-                return timers.play
-            case Phase.VOTE:
-                return timers.vote
-            case _:
-                return None
+        return getattr(self.settings.timers, self.phase, None)
 
     def present(self) -> list[Player]:
         """Everyone who holds a seat, whether in this round or waiting for the next."""
-        return [p for p in self.players.values() if p.standing != Standing.LEFT]
+        return [p for p in self.players.values() if p.standing != _LEFT]
 
     def seated(self) -> list[Player]:
-        return [p for p in self.players.values() if p.standing == Standing.SEATED]
+        return [p for p in self.players.values() if p.standing == _SEATED]
 
     def people(self) -> list[Player]:
         return [p for p in self.present() if not p.bot]
@@ -126,7 +120,7 @@ class Game(Struct, frozen=True, kw_only=True):
         if self.started and number != self.round.number:
             raise Refusal(Code.WRONG_ROUND, f"This is round {self.round.number}.")
         if self.phase is not phase:
-            raise Refusal(Code.WRONG_PHASE, f"{_NOW[self.phase]} That is for the {phase} phase.")
+            raise Refusal(Code.WRONG_PHASE, f"That cannot be done now. {_NOW[self.phase]}")
         return self.round
 
     def player(self, player: PlayerId) -> Player:

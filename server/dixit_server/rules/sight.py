@@ -7,10 +7,12 @@ from dixit_protocol import v1
 from dixit_protocol.v1 import PlayerId
 from dixit_server.rules import events as e
 
+_WITH_ONE_OWNER = (e.VoteCast, e.CardsPlayed, e.ClueGiven, e.BotStoodIn)
+
 
 def insiders(event: e.Event) -> Collection[PlayerId]:
     """Those who see more of `event` than a spectator does."""
-    if isinstance(event, e.VoteCast | e.CardsPlayed | e.ClueGiven | e.BotStoodIn):
+    if isinstance(event, _WITH_ONE_OWNER):
         return (event.player,)
     return event.hands if isinstance(event, e.RoundStarted) else ()
 

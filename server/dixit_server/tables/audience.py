@@ -10,6 +10,7 @@ from dixit_server.store.clock import now_ms
 from dixit_server.store.nodes import Crowd
 
 _FOLLOWERS_PER_TURN = 100
+_NOBODY = Crowd()
 
 
 class Follower(Protocol):
@@ -30,6 +31,7 @@ class Audience:
         self._players: dict[Follower, None] = {}
         self._spectators: dict[Follower, None] = {}
         self._asked_until: dict[PlayerId, float] = {}
+        self._here: Crowd | None = None
         self._told = Crowd()
         self._recount: asyncio.TimerHandle | None = None
         self._spreading = False
@@ -40,24 +42,30 @@ class Audience:
 
     def add(self, follower: Follower) -> None:
         (self._spectators if follower.player is None else self._players)[follower] = None
-        self.recount_soon()
+        self._recount_soon()
 
     def remove(self, follower: Follower) -> None:
         del (self._spectators if follower.player is None else self._players)[follower]
-        self.recount_soon()
+        self._recount_soon()
 
     def heard_from(self, player: PlayerId, counts_for: float) -> None:
         """A seat with no socket is online for a while after each request."""
+        if player not in self._asked_until:
+            self._here = None
         self._asked_until[player] = time.monotonic() + counts_for
 
     def here(self) -> Crowd:
-        now = time.monotonic()
-        online = {player for player, until in self._asked_until.items() if until > now}
-        online.update(f.player for f in self._players if f.player is not None)
-        return Crowd(frozenset(online), len(self._spectators))
+        """Asked of every table several times a second, so it is remembered until it changes."""
+        if self._asked_until and min(self._asked_until.values()) <= (now := time.monotonic()):
+            self._asked_until = {p: until for p, until in self._asked_until.items() if until > now}
+            self._here = None
+        if self._here is None:
+            connected = (f.player for f in self._players if f.player is not None)
+            self._here = Crowd(frozenset([*connected, *self._asked_until]), len(self._spectators))
+        return self._here
 
     def everywhere(self) -> Crowd:
-        return self.here() | self.elsewhere
+        return self.here() if self.elsewhere == _NOBODY else self.here() | self.elsewhere
 
     def presence(self, game: Game, crowd: Crowd | None = None) -> Presence:
         """Those who have left their seats count as watching."""
@@ -66,8 +74,9 @@ class Audience:
         watching = crowd.watching + len(crowd.online) - len(online)
         return Presence(online=online, watching=watching, now=now_ms())
 
-    def recount_soon(self) -> None:
+    def _recount_soon(self) -> None:
         """The larger the audience, the less often it is told of every coming and going."""
+        self._here = None
         if self._recount is None:
             delay = 0.1 + len(self) / 1000
             self._recount = asyncio.get_running_loop().call_later(delay, self.recount)

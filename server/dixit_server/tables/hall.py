@@ -73,7 +73,6 @@ class Hall:
         """Replace hosts who have stayed away, and forget games that nobody is using."""
         now, timing = time.monotonic(), self.services.timing
         for table in self.tables.values():
-            table.audience.recount()
             if table.updates is not None:
                 self._mind_host(table, now)
         unattended = sorted(
@@ -98,10 +97,13 @@ class Hall:
 
     def _mind_host(self, table: Table, now: float) -> None:
         game, online = table.log.game, table.audience.everywhere().online
-        unhosted = game.ending is None and game.host not in online
-        # While Postgres is down, the host may be on another node and unable to say so.
-        sighted = self.services.database.up_since is not None
-        if not (sighted and unhosted and any(person.id in online for person in game.people())):
+        if (
+            game.host in online
+            or game.ending is not None
+            or not any(person.id in online for person in game.people())
+            # While Postgres is down, the host may be on another node and unable to say so.
+            or self.services.database.up_since is None
+        ):
             table.host_away_since = None
         elif table.host_away_since is None:
             table.host_away_since = now

@@ -20,6 +20,7 @@ _TURN_OPENERS = (
     e.GameWoke,
     e.BotStoodIn,
 )
+_REKEYERS = (e.PlayerJoined, e.TokenReissued, e.BotStoodIn)
 _CHECKPOINT_EVERY = 256
 
 
@@ -39,7 +40,7 @@ class Position(Struct, frozen=True):
             event = row.entry.event
             if isinstance(event, _TURN_OPENERS):
                 opened = row.entry.at
-            if isinstance(event, e.PlayerJoined | e.TokenReissued | e.BotStoodIn):
+            if isinstance(event, _REKEYERS):
                 keys = keys.rekeyed(event.player, row.token_hash)
         return Position(game, self.created_at, rows[-1].entry.at, opened, keys)
 
