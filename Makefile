@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: help serve test faults lint format cards specs fuzz fixtures clean
+.PHONY: help serve test faults lint format cards specs fuzz fixtures bench clean
 
 help:
 	@echo 'make serve    run the server; pass options as ARGS="--port 9000"'
@@ -15,6 +15,7 @@ help:
 	@echo 'make specs    regenerate protocol/specs from the types'
 	@echo 'make fuzz     fuzz the HTTP API and the frames for a few minutes'
 	@echo 'make fixtures save what this release promises, for later ones to be held to'
+	@echo 'make bench    measure throughput beside other game servers; needs Node.js'
 	@echo 'make clean    remove .venv; games are kept'
 
 serve: .venv/.server
@@ -47,6 +48,9 @@ fuzz: .venv/.dev
 
 fixtures: .venv/.dev
 	$(BIN)/python -m tests.compat.make
+
+bench: .venv/.dev tests/bench/load/node_modules
+	$(BIN)/python -m tests.bench.throughput $(ARGS)
 
 clean:
 	rm -rf .venv

@@ -5,6 +5,7 @@ import sys
 
 import click
 
+from dixit_server.api.service import VERSION
 from dixit_server.cli.backup import backup, restore
 from dixit_server.cli.deck import deck
 from dixit_server.cli.games import games
@@ -14,7 +15,7 @@ from dixit_server.cli.watch import watch
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="dixit-server")
+@click.version_option(VERSION, prog_name="dixit")
 def main() -> None:
     """Host games of Dixit, and watch or check them."""
     # Names come in every script, and a terminal's encoding may not.

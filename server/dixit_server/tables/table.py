@@ -152,8 +152,9 @@ class Table:
             if rows and rows[0].entry.at == log.position.at:
                 log.replay(rows[1:])
                 return len(rows) > 1
-            logger.warning("history_changed", game=self.id)
         rows = await games.read(database, self.id)
+        if self.updates is not None:
+            logger.warning("history_changed" if rows else "game_gone", game=self.id)
         self.updates = Updates(Log(rows)) if rows else None
         return True
 
