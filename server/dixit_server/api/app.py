@@ -11,6 +11,7 @@ from dixit_server.api import playing, service, sockets, sounds, watching
 from dixit_server.api.decks import deck_routes
 from dixit_server.api.node import NODE, Node
 from dixit_server.api.options import Options
+from dixit_server.api.pages import page_routes
 from dixit_server.api.problems import add_headers, guard
 from dixit_server.api.specs.documents import spec_routes
 from dixit_server.store.database import Database
@@ -29,6 +30,7 @@ async def open_app(database: Database, options: Options) -> AsyncIterator[web.Ap
             app.add_routes(module.routes)
         app.add_routes(deck_routes(hall.services.shelf))
         app.add_routes(spec_routes())
+        app.add_routes(page_routes())
         app.on_response_prepare.append(add_headers)
         app.on_shutdown.append(_drain)
         watcher = asyncio.create_task(node.metrics.watch_loop())

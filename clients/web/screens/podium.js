@@ -1,0 +1,109 @@
+// The end of the game: the winners, how the scores went, and a rematch.
+
+import { h } from "../core/dom.js";
+import { gameLink, root } from "../core/http.js";
+import { holdSeat } from "../core/memory.js";
+import { listed, t, term } from "../core/words.js";
+import { can, fragment, link, me, seat } from "../link/sitting.js";
+import { button, icon } from "../parts/controls.js";
+import { hare, roster, who } from "../parts/players.js";
+import { frame, side } from "./frame.js";
+
+const TV_LINGER_MS = 8000;
+let wantsRematch = false;
+let leaving = false;
+
+/** Every player's score after each round. @param {View} view @param {number} [round] One to mark. */
+export function chart(view, round) {
+  const results = link.entries.flatMap(({ event }) => (event.result ? [event.result] : []));
+  const top = Math.max(5, ...view.players.map(({ score }) => score));
+  const x = (/** @type {number} */ n) => 24 + (n / Math.max(1, results.length)) * 280;
+  const y = (/** @type {number} */ score) => 150 - (score / top) * 128;
+  const lines = view.players.map((player) => {
+    const dots = results.flatMap(({ round: n, points }) =>
+      points
+        .filter((p) => p.player === player.id)
+        .flatMap((p) => [
+          [x(n - 1), y(p.score - p.total)],
+          [x(n), y(p.score)],
+        ]),
+    );
+    const [left, bottom] = dots.at(-1) ?? [];
+    const end = hare(player, { x: left - 6, y: bottom - 17, width: 18, height: 24 });
+    return (
+      dots.length > 0 &&
+      h("g", { "data-color": player.color }, h("path.line", { d: `M${dots.join("L")}` }), end)
+    );
+  });
+  return h(
+    "svg.chart",
+    { viewBox: "0 0 330 170", role: "img", "aria-label": t("chart") },
+    [0, Math.round(top / 2), top].map((n) => [
+      h("path.rule", { d: `M24 ${y(n)}H304` }),
+      h("text", { x: 10, y: y(n) + 3 }, n),
+    ]),
+    results
+      .filter((_, i) => i % Math.ceil(results.length / 15) === 0)
+      .map(({ round: n }) => h("text", { x: x(n), y: 166 }, n)),
+    round !== undefined && h("path.now", { d: `M${x(round)} 10V152` }),
+    lines,
+  );
+}
+
+/** @param {View} view */
+export function winners(view) {
+  const ranked = view.players
+    .filter((p) => p.standing === "seated")
+    .sort((a, b) => b.score - a.score);
+  const names = listed(view.winners.map((id) => who(view, id).name));
+  const steps = ranked.slice(0, Math.max(3, view.winners.length)).map((player) => {
+    const rank = ranked.findIndex(({ score }) => score === player.score) + 1;
+    return h(
+      "li",
+      { style: { "--rank": rank }, class: { winner: view.winners.includes(player.id) } },
+      view.winners.includes(player.id) && icon("crown"),
+      hare(player),
+      h("bdi.name", null, player.name),
+      h("div.step", null, h("b", null, rank), t("points", { n: player.score })),
+    );
+  });
+  const title = names ? t("wins", { names, n: view.winners.length }) : t("game_over");
+  return [
+    h("div.prompt", null, h("h1", null, title), h("p", null, term("ending", view.ending))),
+    names && h("ol.steps", null, steps),
+  ];
+}
+
+/** @param {View} view */
+export function podium(view) {
+  const { rematch } = view;
+  const follow = () => {
+    if (!rematch) return;
+    if (seat && me(view)) holdSeat({ game: rematch, token: seat.token, name: seat.name });
+    location.assign(gameLink(rematch, fragment().has("tv") ? "tv" : ""));
+  };
+  if (rematch && !leaving && (wantsRematch || fragment().has("tv"))) {
+    leaving = true;
+    setTimeout(follow, wantsRematch ? 0 : TV_LINGER_MS);
+  }
+  const open = () => {
+    wantsRematch = true;
+    link.send({ type: "rematch" });
+  };
+  const actions = h(
+    "div.row.centre.private",
+    null,
+    can(view, "rematch") &&
+      button(t("rematch"), open, { look: "primary", off: link.sending("rematch") }),
+    rematch && button(t("join_rematch"), follow, { look: "primary" }),
+    view.round > 0 && button(t("replay"), "#at=1", { icon: "play" }),
+    button(t("home"), root.href),
+  );
+  const ranked = { ...view, players: view.players.toSorted((a, b) => b.score - a.score) };
+  return frame(
+    view,
+    "podium",
+    [winners(view), actions],
+    side(view, [roster(ranked), view.last_round && chart(view)]),
+  );
+}

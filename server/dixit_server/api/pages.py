@@ -1,0 +1,130 @@
+"""Serves the browser client: its two pages, its files, and QR codes for invitations."""
+
+import gzip
+import hashlib
+import io
+import posixpath
+import re
+from pathlib import Path
+from string import Template
+
+import segno
+from aiohttp import web
+
+from dixit_protocol.v1 import Code
+from dixit_server.api.node import NODE
+from dixit_server.rules.refusal import Refusal
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+}
+# Named one by one, so that nothing else in a checkout can be served by accident.
+_SERVED = (
+    "icon.svg",
+    "game.js",
+    "home.js",
+    "words/*.json",
+    *(f"{folder}/*.js" for folder in ("core", "dialogs", "link", "parts", "screens")),
+)
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "media-src 'self' blob:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'; require-trusted-types-for 'script'"
+)
+_FOR_EVER = "public, max-age=31536000, immutable"
+_IMPORT = re.compile(r'^(?:import|export|\}) [^;"]*?from "(\.[^"]+)";', re.MULTILINE)
+_INVITATION = re.compile(r"https?://[!-~]{1,200}/g/[0-9a-z]{1,32}")
+
+
+class _File:
+    def __init__(self, name: str, body: bytes) -> None:
+        self.body = body
+        self._type = _TYPES[posixpath.splitext(name)[1]]
+        self._packed: bytes | None = None
+
+    def reply(self, request: web.Request, caching: str) -> web.Response:
+        headers = {
+            "Cache-Control": caching,
+            "Content-Security-Policy": _POLICY,
+            "Vary": "Accept-Encoding",
+        }
+        body = self.body
+        if re.search(
+            r"gzip(?!\s*;\s*q=0(?![.0]*[1-9]))", request.headers.get("Accept-Encoding", "")
+        ):
+            body = self._packed = self._packed or gzip.compress(body, mtime=0)
+            headers["Content-Encoding"] = "gzip"
+        return web.Response(body=body, content_type=self._type, charset="utf-8", headers=headers)
+
+
+class _Client:
+    """The client's files, read once. Their addresses hold a digest of them all."""
+
+    def __init__(self, folder: Path) -> None:
+        paths = sorted(path for pattern in _SERVED for path in folder.glob(pattern))
+        bodies = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        bodies["styles.css"] = b"".join(map(Path.read_bytes, sorted(folder.glob("styles/*.css"))))
+        self.files = {name: _File(name, body) for name, body in bodies.items()}
+        self.version = hashlib.sha256(repr(bodies).encode()).hexdigest()[:12]
+        self._template = Template((folder / "index.html").read_text(encoding="utf-8"))
+
+    def page(self, entry: str, to_root: str) -> _File:
+        """A page that names every module it needs, so that they load side by side."""
+        files = f"{to_root}static/{self.version}"
+        modules = [entry]
+        for module in modules:
+            for target in _IMPORT.findall(self.files[module].body.decode()):
+                name = posixpath.normpath(posixpath.join(posixpath.dirname(module), target))
+                if name not in modules:
+                    modules.append(name)
+        preloads = "\n".join(f'<link rel="modulepreload" href="{files}/{m}">' for m in modules[1:])
+        html = self._template.substitute(files=files, entry=entry, preloads=preloads)
+        return _File("index.html", html.encode())
+
+
+def page_routes(folder: Path | None = None) -> list[web.RouteDef]:
+    installed = _PACKAGE / "web"
+    checkout = _PACKAGE.parents[1] / "clients" / "web"
+    client = _Client(folder or (installed if installed.is_dir() else checkout))
+
+    def page(path: str, entry: str) -> web.RouteDef:
+        file = client.page(entry, "../" * (path.count("/") - 1))
+
+        async def show_page(request: web.Request) -> web.Response:
+            return file.reply(request, "no-cache")
+
+        return web.get(path, show_page)
+
+    async def get_file(request: web.Request) -> web.Response:
+        file = client.files.get(request.match_info["name"])
+        if file is None:
+            raise web.HTTPNotFound
+        # During an upgrade a page from one node asks another, whose answer must not be kept.
+        current = request.match_info["version"] == client.version
+        return file.reply(request, _FOR_EVER if current else "no-store")
+
+    return [
+        page("/", "home.js"),
+        page("/g/{game}", "game.js"),
+        page("/g/{game}/", "game.js"),
+        web.get("/static/qr.svg", _draw_qr_code),
+        web.get("/static/{version}/{name:.+}", get_file),
+    ]
+
+
+async def _draw_qr_code(request: web.Request) -> web.Response:
+    """The page supplies the link, as only it knows its address on the far side of a proxy."""
+    link = request.query.get("link", "")
+    if not _INVITATION.fullmatch(link):
+        raise Refusal(Code.MALFORMED, "`link` must be the address of a game's page.")
+    limiter = request.app[NODE].limiter
+    # Drawing one takes as long as answering dozens of ordinary requests.
+    limiter.requests.take(limiter.address(request), 50)
+    picture = io.BytesIO()
+    segno.make_qr(link).save(picture, kind="svg", light="#fff", border=3, omitsize=True)
+    return _File("qr.svg", picture.getvalue()).reply(request, _FOR_EVER)
