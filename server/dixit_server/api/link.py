@@ -8,20 +8,28 @@ from contextlib import asynccontextmanager, suppress
 
 from aiohttp import web
 
+from dixit_server.api.turnstile import Turnstile
+
 _CONGESTED_BYTES = 64 * 1024
 _LOOK_AGAIN = 0.05
 _CLOSING_SECONDS = 1
+_REST = 0.005
 
 
 class Link:
     """Writes to the transport itself: aiohttp would need a task, and a write, for every frame."""
 
     def __init__(
-        self, ws: "web.WebSocketResponse[bool]", transport: asyncio.Transport, stall: float
+        self,
+        ws: "web.WebSocketResponse[bool]",
+        transport: asyncio.Transport,
+        stall: float,
+        turnstile: Turnstile,
     ) -> None:
         self._ws = ws
         self._transport = transport
         self._stall = stall
+        self._turnstile = turnstile
         self._close_code: int | None = None
         self._conversation: asyncio.Timeout | None = None
         self._waiting: asyncio.Task[None] | None = None
@@ -43,6 +51,7 @@ class Link:
 
         async def wait() -> None:
             await self.clear()
+            await self._turnstile.wait()
             self._waiting = None
             resume()
 
@@ -57,7 +66,13 @@ class Link:
                 least, since = size, time.monotonic()
             elif time.monotonic() - since > self._stall:
                 self._transport.abort()
-            await asyncio.sleep(_LOOK_AGAIN)
+            # The longer a reader has taken nothing, the less often it is worth a look.
+            await asyncio.sleep(min(1, _LOOK_AGAIN + (time.monotonic() - since) / 2))
+
+    async def rest(self) -> None:
+        """After any frame that commits nothing, so that a flood slows only its sender."""
+        await asyncio.sleep(_REST)
+        await self._turnstile.wait()
 
     def close(self, code: int) -> None:
         """Interrupt the conversation, so that its own task can go through the closing handshake."""

@@ -9,6 +9,7 @@ from dixit_protocol.v1 import Code, Command, Rematch
 from dixit_server.api.limits import Limiter
 from dixit_server.api.metrics import Metrics
 from dixit_server.api.options import Options
+from dixit_server.api.turnstile import Turnstile
 from dixit_server.rules.refusal import Refusal
 from dixit_server.tables import commands
 from dixit_server.tables.hall import Hall
@@ -23,6 +24,7 @@ class Node:
         self.options = options
         self.limiter = Limiter(options)
         self.metrics = Metrics(hall)
+        self.turnstile = Turnstile()
         self.draining = False
         # For each open socket and long poll, the way to end it when the server stops.
         self.farewells: set[Callable[[], None]] = set()

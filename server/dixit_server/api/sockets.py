@@ -35,8 +35,6 @@ routes = web.RouteTableDef()
 _FRAME: "Decoder[ClientFrame]" = Decoder(ClientFrame)
 # Up to here an oversized frame is refused and the socket lives on. Beyond, it is not even read.
 _CUT_OFF_BYTES = 8 * FRAME_BYTES
-# Rest after any frame that commits nothing, so that a flood slows only its sender.
-_REST = 0.005
 
 
 class _Socket(web.WebSocketResponse[bool]):
@@ -67,11 +65,12 @@ async def follow_game(request: web.Request) -> web.StreamResponse:
             "between, it must pass on the Upgrade and Connection headers, over HTTP/1.1.",
         )
     with node.limiter.socket(address), node.metrics.sockets.track_inprogress():
+        await node.turnstile.wait()
         transport = request.transport
         if transport is None or transport.is_closing():
             return web.Response(status=204)
         await ws.prepare(request)
-        link = ws.link = Link(ws, transport, timing.stall)
+        link = ws.link = Link(ws, transport, timing.stall, node.turnstile)
         farewell = partial(link.close, Close.RECONNECT)
         async with link.conversation(), aclosing(_messages(ws, link)) as messages:
             node.farewells.add(farewell)
@@ -98,7 +97,7 @@ async def _messages(ws: _Socket, link: Link) -> AsyncGenerator[bytes | None]:
             if message.type is WSMsgType.PING and link.open:
                 with suppress(ConnectionError):
                     await ws.pong(message.data)
-            await asyncio.sleep(_REST)
+            await link.rest()
 
 
 async def _converse(
@@ -111,7 +110,10 @@ async def _converse(
         raise Refusal(Code.TOO_SLOW, f"Send hello within {seconds:g} s of connecting.") from None
     except StopAsyncIteration:
         return
-    follower = SocketFollower(link, await node.hall.table(game), hello)
+    await node.hall.table(game)
+    # One read may have answered a whole crowd. The table could leave memory while they file in.
+    await node.turnstile.wait()
+    follower = SocketFollower(link, await node.hall.table(game, current=False), hello)
     follower.table.audience.add(follower)
     try:
         follower.deliver()
@@ -122,7 +124,7 @@ async def _converse(
             follower.answer(answer)
             await follower.answered()
             if not isinstance(answer, Ack):
-                await asyncio.sleep(_REST)
+                await link.rest()
     finally:
         follower.table.audience.remove(follower)
 

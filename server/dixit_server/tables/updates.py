@@ -5,7 +5,8 @@ from dixit_server.rules.sight import insiders, project_entry
 from dixit_server.rules.views import personal_view, public_view
 from dixit_server.tables.log import Log
 
-_EVENTS_PER_UPDATE = 500
+# A reader that has stalled leaves one whole update in memory.
+_EVENTS_PER_UPDATE = 50
 
 
 class Updates:
