@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import tempfile
 import time
 from collections import Counter
@@ -26,6 +27,8 @@ from tests.faults.postgres import Postgres
 def main(**chosen):
     """Play games against three nodes while breaking things, then check what everyone was told."""
     began = time.monotonic()
+    # Unwind as on Ctrl-C, so that no node is left behind.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with tempfile.TemporaryDirectory(prefix="dixit-faults-") as folder:
         with private_postgres(Path(folder)):
             pass
