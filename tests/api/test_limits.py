@@ -1,5 +1,6 @@
 """Allowances for seats and addresses."""
 
+import uuid
 from ipaddress import ip_network
 
 import pytest
@@ -90,3 +91,17 @@ async def test_an_operator_can_require_a_key_to_create_but_not_to_join(start_ser
         assert await refusal(server.call(*request, headers=headers)) == "creation_key_required"
     seat = await server.call(*request, headers={"Creation-Key": "sésame"})
     assert "token" in await server.call("POST", f"v1/games/{seat['game']}/players", {"name": "Bo"})
+
+
+async def test_a_guessable_key_gives_nobody_at_another_address_the_seat(start_server):
+    server = await start_server(trusted_proxies=(ip_network("127.0.0.1"),))
+    path = f"{(await server.create()).path}/players"
+
+    def join(name, key, address):
+        headers = {"Idempotency-Key": key, "X-Forwarded-For": address}
+        return server.call("POST", path, {"name": name}, headers=headers)
+
+    assert await join("Bo", "1", "192.0.2.1") == await join("Bo", "1", "192.0.2.1")
+    assert await refusal(join("Bo", "1", "192.0.2.2")) == "name_taken"
+    key = str(uuid.uuid4())
+    assert await join("Cy", key, "192.0.2.1") == await join("Cy", key, "192.0.2.2")

@@ -124,3 +124,15 @@ async def test_no_token_is_stored_or_recorded(server, database):
     for seat in seats:
         assert seat.token not in stored + record and seat.token.encode().hex() not in stored
     assert all(set(json.loads(line)) == {"seq", "at", "event"} for line in record.splitlines()[1:])
+
+
+async def test_timers_may_be_null_or_written_as_whole_floats(server):
+    ann = await server.create(timers={"clue": 30.0, "vote": None})
+    assert json.dumps((await ann.view())["settings"]["timers"]) == '{"clue": 30}'
+    await ann.do("change_settings", settings={"timers": None})
+    assert (await ann.view())["settings"]["timers"] == {}
+    assert await refusal(server.create(timers={"clue": 1.5})) == "malformed"
+
+
+async def test_a_large_cookie_from_a_neighbouring_site_does_no_harm(server):
+    assert "version" in await server.get("v1/info", headers={"Cookie": "c=" + "x" * 20_000})

@@ -6,8 +6,9 @@ from itertools import permutations
 import pytest
 
 from dixit_protocol import v1
+from dixit_server.rules import bounds
 from dixit_server.rules import events as e
-from dixit_server.rules.actions import Abandon, ReplaceHost, TimeOut
+from dixit_server.rules.actions import Abandon, ReissueToken, ReplaceHost, TimeOut
 from dixit_server.rules.refusal import Refusal
 from tests.rules.stories import lobby, playing, refused, started, voting
 
@@ -195,3 +196,66 @@ def test_an_abandoned_game_has_no_winner():
     table.finish_round()
     table.act(Abandon())
     assert (table.game.phase, table.winners) == ("finished", [])
+
+
+def last_round_of_three():
+    table = started(3, cards=31)
+    table.finish_round()
+    return table
+
+
+def test_the_last_round_ends_the_game_even_if_too_few_are_left_for_another():
+    table = last_round_of_three()
+    table.tell()
+    table.play()
+    table.vote(ann="bo")
+    table.leave("cy")
+    assert (table.game.ending, table.winners) == ("last_card", ["ann", "bo"])
+
+
+def test_a_newcomer_for_whom_there_are_no_cards_leaves_the_game_paused():
+    table = last_round_of_three()
+    table.leave("bo")
+    table.join("di")
+    assert table.game.phase == "paused"
+    table.do("ann", v1.AddBot(replaces=table["bo"].id))
+    assert (table.game.phase, table.round) == ("clue", 2)
+
+
+def test_a_stand_in_that_is_still_waiting_can_win():
+    table = started()
+    table.finish_round()
+    table.leave("di")
+    table.move_on(), table.tell(), table.move_on(), table.move_on()
+    table.do("ann", v1.AddBot(replaces=table["di"].id))
+    table.do("ann", v1.EndGame())
+    assert table.winners == ["bo", "cy", "aesop"]
+
+
+def test_a_first_clue_that_nobody_gives_falls_to_a_person():
+    table = lobby(1, **TIMED)
+    table.do("ann", v1.AddBot()), table.do("ann", v1.AddBot())
+    table.join("bo")
+    table.leave("ann")
+    table.do("bo", v1.StartGame())
+    table.time_out()
+    assert table.awaited == ["bo"]
+
+
+def test_a_game_goes_idle_only_where_a_person_has_a_move():
+    table = lobby(1, **TIMED)
+    for command in (v1.AddBot(), v1.AddBot(), v1.StartGame()):
+        table.do("ann", command)
+    table.finish_round()
+    while not table.game.idle:
+        table.time_out()
+    assert table.awaited == ["ann"]
+
+
+def test_a_seat_gets_only_so_many_fresh_tokens():
+    table = lobby(2)
+    renewal = ReissueToken(table["bo"].id, by=table["ann"].id)
+    for _ in range(bounds.FRESH_TOKENS_PER_SEAT):
+        table.act(renewal)
+    with refused("limit_reached"):
+        table.act(renewal)

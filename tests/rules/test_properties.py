@@ -100,7 +100,7 @@ def test_an_unfinished_game_can_always_be_moved_on(seed):
         if game.phase in ("lobby", "paused"):
             assert accepted(game, Move(game.host, v1.EndGame()))
             assert len(game.present()) >= 3 or accepted(game, Join("Somebody"))
-            assert game.phase == "lobby" or len(game.present()) < 3
+            assert game.phase == "lobby" or len(game.seated()) < 3
             continue
         assert len(game.awaited()) > 0
         for player in game.awaited():

@@ -5,7 +5,7 @@ import pytest
 from dixit_protocol import v1
 from dixit_server.rules import bounds
 from dixit_server.rules import events as e
-from dixit_server.rules.actions import Join
+from dixit_server.rules.actions import Join, ReissueToken
 from tests.rules.stories import Table, lobby, playing, refused, started, voting
 
 
@@ -162,7 +162,8 @@ def test_after_the_start_the_rules_are_fixed_but_the_door_and_the_clock_are_not(
 
 
 def test_chat_runs_out_long_before_the_games_events_do(monkeypatch):
-    assert bounds.CHAT_PER_GAME + 6 * bounds.JOINS_PER_GAME < bounds.EVENTS_PER_GAME / 3
+    per_guest = 6 + bounds.FRESH_TOKENS_PER_SEAT
+    assert bounds.CHAT_PER_GAME + per_guest * bounds.JOINS_PER_GAME < bounds.EVENTS_PER_GAME / 2
     monkeypatch.setattr(bounds, "CHAT_PER_SEAT", 2)
     monkeypatch.setattr(bounds, "CHAT_PER_GAME", 3)
     table, hello = started(), v1.Chat(text="Hello")
@@ -171,6 +172,7 @@ def test_chat_runs_out_long_before_the_games_events_do(monkeypatch):
             table.do(name, hello)
         with refused("limit_reached"):
             table.do(name, hello)
+    table.act(ReissueToken(table["bo"].id, by=table["bo"].id))
     table.finish_round()
     assert table.round == 2
 

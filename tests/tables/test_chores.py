@@ -73,7 +73,19 @@ async def test_after_an_outage_players_get_a_grace_period(start_server, skip_ahe
     assert moved["event"]["late"] == [seat.player for seat in seats[2:]]
 
 
-async def test_the_grace_does_not_hold_up_a_deadline_set_since(start_server, skip_ahead):
+async def test_the_first_player_back_does_not_end_the_grace_for_the_rest(start_server, skip_ahead):
+    before = await start_server()
+    ann, *_ = await before.started(timers={"play": 60})
+    await before.stop()
+    after = await start_server(grace=300)
+    await ann.on(after).move()
+    skip_ahead(61)
+    await after.node.hall.sweep()
+    assert (await ann.on(after).view())["phase"] == "play"
+    assert not after.node.hall.tables[ann.game].busy
+
+
+async def test_the_grace_does_not_hold_up_a_game_begun_since(start_server, skip_ahead):
     ann, *_ = await (await start_server(grace=3600)).started(timers={"clue": 60})
     skip_ahead(60)
     assert len(await happened(ann, "moved_on")) == 1

@@ -135,6 +135,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     chat_messages_per_seat: int
     chat_messages_per_game: int
     joins_per_game: int
+    fresh_tokens_per_seat: int
     events_per_game: int
     sound_bytes: int
     sound_seconds: int

@@ -4,7 +4,9 @@ from typing import Annotated
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-Seconds = Annotated[int, Meta(ge=1, le=7 * 24 * 3600, description="From a second to a week.")]
+Seconds = Annotated[
+    float, Meta(ge=1, le=7 * 24 * 3600, multiple_of=1, description="Whole seconds, up to a week.")
+]
 TargetScore = Annotated[int, Meta(ge=1, le=1000)]
 
 
@@ -48,7 +50,7 @@ class SettingsChange(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     ruleset: str | UnsetType = UNSET
     deck: str | UnsetType = UNSET
     target_score: TargetScore | UnsetType = UNSET
-    timers: TimersChange | UnsetType = UNSET
+    timers: TimersChange | UnsetType | None = UNSET
     reshuffle: bool | UnsetType = UNSET
     first_edition: bool | UnsetType = UNSET
     listed: bool | UnsetType = UNSET

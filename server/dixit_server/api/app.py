@@ -18,7 +18,7 @@ from dixit_server.store.database import Database
 from dixit_server.tables.hall import open_hall
 
 # A compressed body could be any size; nothing that a client sends is worth compressing.
-HANDLER_ARGS: dict[str, Any] = {"auto_decompress": False}
+HANDLER_ARGS: dict[str, Any] = {"auto_decompress": False, "max_field_size": 32 * 1024}
 
 
 @asynccontextmanager

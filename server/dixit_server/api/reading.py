@@ -17,6 +17,8 @@ from dixit_server.tables.table import Table
 
 T = TypeVar("T")
 
+_UNGUESSABLE = 20
+
 
 def reply(body: object, status: int = 200) -> web.Response:
     return web.Response(body=encode(body), status=status, content_type="application/json")
@@ -81,6 +83,9 @@ def idempotency_key(request: web.Request) -> str | None:
     key = request.headers.get("Idempotency-Key")
     if key is not None and not 1 <= len(key) <= 255:
         raise Refusal(Code.MALFORMED, "An Idempotency-Key has 1 to 255 characters. Use a UUID.")
+    if key is not None and len(key) < _UNGUESSABLE:
+        # The key leads to the token, so one that others could guess works only from its address.
+        return f"{key}\n{request.app[NODE].limiter.address(request)}"
     return key
 
 

@@ -68,6 +68,7 @@ def _limits(options: Options) -> Limits:
         chat_messages_per_seat=bounds.CHAT_PER_SEAT,
         chat_messages_per_game=bounds.CHAT_PER_GAME,
         joins_per_game=bounds.JOINS_PER_GAME,
+        fresh_tokens_per_seat=bounds.FRESH_TOKENS_PER_SEAT,
         events_per_game=bounds.EVENTS_PER_GAME,
         sound_bytes=bounds.SOUND_BYTES,
         sound_seconds=bounds.SOUND_SECONDS,

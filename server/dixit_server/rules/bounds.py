@@ -10,7 +10,8 @@ SOUND_SECONDS = 15
 # the highest target score, and the allowances below keep guests from spending the rest.
 EVENTS_PER_GAME = 50_000
 JOINS_PER_GAME = 500
-# A change of colour and a fresh token each count as a message.
+FRESH_TOKENS_PER_SEAT = 20
+# A change of colour counts as a message.
 CHAT_PER_SEAT = 1_000
 CHAT_PER_GAME = 10_000
 

@@ -2,26 +2,37 @@
 
 from collections.abc import Sequence
 
-from dixit_protocol.v1 import DealtIn, Ending, PlayerId, Standing
+from dixit_protocol.v1 import DealtIn, PlayerId, Standing
 from dixit_server.rules import events as e
 from dixit_server.rules import rulesets
 from dixit_server.rules.game import Game, Player
-from dixit_server.rules.scoring import finish
 from dixit_server.rules.shuffle import shuffled
 
 
 def deal(game: Game) -> e.Event:
-    """The next step towards a new round: a reshuffle, the round itself, or the game's end."""
+    """The next step towards a new round: a reshuffle, or the round itself."""
     players = _next_players(game)
-    if _cards_last(game, players):
-        if _to_draw(players) > len(game.pile):
-            label = f"reshuffle:{game.reshuffles + 1}"
-            return e.DiscardsReshuffled(shuffled(game.seed, label, game.pile + game.discards))
-        return _start_round(game, players)
-    return finish(game, Ending.LAST_CARD)
+    if _to_draw(players) > len(game.pile):
+        label = f"reshuffle:{game.reshuffles + 1}"
+        return e.DiscardsReshuffled(shuffled(game.seed, label, game.pile + game.discards))
+    return _start_round(game, players)
+
+
+def out_of_cards(game: Game) -> bool:
+    """Whether the refill takes the last card. With too few left, whether it would have."""
+    seated = game.seated()
+    if len(seated) < game.rules.min_players and not game.rules.reshuffle:
+        return len(game.round.table) >= len(game.pile)
+    return not _cards_last(game, seated)
+
+
+def can_deal(game: Game) -> bool:
+    return len(_next_players(game)) >= game.rules.min_players
 
 
 def next_storyteller(game: Game, among: Sequence[Player]) -> PlayerId:
+    if game.round.storyteller is None:
+        among = [player for player in among if not player.bot] or among
     eligible = {player.id for player in among}
     return next(p.id for p in game.after(game.round.storyteller) if p.id in eligible)
 
@@ -30,9 +41,7 @@ def _next_players(game: Game) -> list[Player]:
     """Those seated, and as many of the waiting, first come first served, as there are cards for."""
     players = game.seated()
     for waiting in game.players.values():
-        if waiting.standing == Standing.WAITING and (
-            len(players) < game.rules.min_players or _cards_last(game, [*players, waiting])
-        ):
+        if waiting.standing == Standing.WAITING and _cards_last(game, [*players, waiting]):
             players.append(waiting)
     chosen = {player.id for player in players}
     return [player for player in game.players.values() if player.id in chosen]

@@ -66,10 +66,7 @@ def _accept(game: Game, action: Action, now: int) -> e.Event:
         case Join():
             return seating.join(game, action.name, action.color)
         case ReissueToken():
-            asker = _within_allowance(game, _at_the_table(game, action.by))
-            if asker.id not in (action.player, game.host):
-                raise Refusal(Code.NOT_HOST, "Only the host can give someone else a fresh token.")
-            return e.TokenReissued(seating.person(game, action.player).id, asker.id)
+            return seating.reissue_token(game, action.player, by=_at_the_table(game, action.by).id)
         case ReplaceHost():
             heir = seating.heir(game, action.online)
             if game.host in action.online or heir not in action.online:

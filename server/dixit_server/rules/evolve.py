@@ -98,8 +98,8 @@ def _apply(game: Game, event: e.Event) -> Game:  # noqa: C901
             return _count_message(_at_seat(game, event.player, color=event.color), event.player)
         case e.ChatPosted():
             return _count_message(game, event.player)
-        case e.TokenReissued():
-            return _count_message(game, event.by)
+        case e.TokenReissued(player=player):
+            return _at_seat(game, player, fresh_tokens=game.players[player].fresh_tokens + 1)
         case e.HostChanged():
             return replace(game, host=event.host)
         case e.SettingsChanged(settings=settings, rules=rules):

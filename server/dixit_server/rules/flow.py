@@ -3,7 +3,7 @@
 from dixit_protocol.v1 import Ending, Phase, Standing
 from dixit_server.rules import bounds
 from dixit_server.rules import events as e
-from dixit_server.rules.dealing import deal, next_storyteller
+from dixit_server.rules.dealing import can_deal, deal, next_storyteller, out_of_cards
 from dixit_server.rules.game import Game
 from dixit_server.rules.scoring import finish, score_round
 from dixit_server.rules.shuffle import shuffled
@@ -21,7 +21,7 @@ def next_event(game: Game, now: int) -> e.Event | None:
         return None
     if game.idle and game.turns_since_a_person_acted == 0:
         return e.GameWoke(by=None)
-    enough = len(game.present()) >= game.rules.min_players
+    enough = _enough_players(game)
     if game.paused:
         return e.GameResumed(game.round.phase) if enough else None
     if event := _close_phase(game):
@@ -31,11 +31,21 @@ def next_event(game: Game, now: int) -> e.Event | None:
     return _open_turn(game) or _run_clock(game, now)
 
 
+def _enough_players(game: Game) -> bool:
+    """In mid-round any waiting player makes up the numbers. Otherwise they need a hand."""
+    fewest, round_ = game.rules.min_players, game.round
+    if len(game.seated()) >= fewest:
+        return True
+    dealing = round_.scored or round_.phase is Phase.CLUE
+    return can_deal(game) if dealing else len(game.present()) >= fewest
+
+
 def _close_phase(game: Game) -> e.Event | None:
     round_ = game.round
     if round_.scored:
-        reached = any(p.score >= game.settings.target_score for p in game.seated())
-        return finish(game, Ending.TARGET_SCORE) if reached else None
+        if any(p.score >= game.settings.target_score for p in game.seated()):
+            return finish(game, Ending.TARGET_SCORE)
+        return finish(game, Ending.LAST_CARD) if out_of_cards(game) else None
     if round_.phase is Phase.CLUE:
         return None
     awaited = game.awaited()
@@ -71,7 +81,10 @@ def _run_clock(game: Game, now: int) -> e.Event | None:
         return None
     # The count includes the turn now opening, so a full lap has passed once it exceeds the seats.
     if game.turns_since_a_person_acted > len(game.round.players):
-        return e.GameIdled()
+        # Stop where a person has a move to make, so that coming back is enough to go on.
+        people = {player.id for player in game.seated() if not player.bot}
+        if not people or people.intersection(game.awaited()):
+            return e.GameIdled()
     if game.deadline is None and (seconds := game.timer) is not None:
         return e.DeadlineSet(now + seconds * 1000)
     return None

@@ -24,6 +24,7 @@ class Player(Struct, frozen=True, kw_only=True):
     # The hand they discarded on leaving, for a stand-in; forgotten once it is reshuffled.
     left_with: Cards = ()
     messages: int = 0
+    fresh_tokens: int = 0
 
 
 class Round(Struct, frozen=True, kw_only=True):

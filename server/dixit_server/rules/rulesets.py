@@ -39,7 +39,8 @@ def default_settings(deck: str) -> Settings:
 def changed(settings: Settings, change: SettingsChange) -> Settings:
     given: dict[str, Any] = {k: v for k, v in asdict(change).items() if v is not UNSET}
     if change.timers is not UNSET:
-        given["timers"] = Timers(**asdict(change.timers))
+        timers = asdict(change.timers) if change.timers else {}
+        given["timers"] = Timers(**{phase: int(s) for phase, s in timers.items() if s is not None})
     return replace(settings, **given)
 
 
@@ -55,7 +56,7 @@ def rules_for(settings: Settings) -> Ruleset:
 
 
 def hand_size(players: int) -> int:
-    return 7 if players == 3 else 6
+    return 7 if players <= 3 else 6
 
 
 def cards_to_play(players: int) -> int:

@@ -35,7 +35,7 @@ def score_round(game: Game) -> RoundResult:
 
 def finish(game: Game, ending: Ending) -> e.Event:
     """End the game. The highest score wins, unless it never began or nobody stayed."""
-    contenders = game.seated() if game.started and ending is not Ending.ABANDONED else []
+    contenders = [p for p in game.present() if p.ever_dealt and ending is not Ending.ABANDONED]
     best = max((player.score for player in contenders), default=0)
     return e.GameFinished(tuple(p.id for p in contenders if p.score == best), ending)
 

@@ -54,6 +54,15 @@ def change_color(game: Game, player: Player, color: str) -> e.Event:
     )
 
 
+def reissue_token(game: Game, player: PlayerId, *, by: PlayerId) -> e.Event:
+    if by not in (player, game.host):
+        raise Refusal(Code.NOT_HOST, "Only the host can give someone else a fresh token.")
+    if person(game, player).fresh_tokens >= bounds.FRESH_TOKENS_PER_SEAT:
+        message = "That seat has had too many fresh tokens. Remove it, and join again."
+        raise Refusal(Code.LIMIT_REACHED, message)
+    return e.TokenReissued(player, by)
+
+
 def person(game: Game, player: PlayerId) -> Player:
     found = game.player(player)
     if found.bot or found.standing == Standing.LEFT:

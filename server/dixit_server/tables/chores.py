@@ -49,16 +49,13 @@ def do_due(draft: Draft, timing: Timing, up_since: int, deck: Deck | None) -> No
 
 
 def _expiry(position: Position, timing: Timing, up_since: int) -> int:
-    game = position.game
-    if game.deadline is None:
+    ends = position.game.deadline
+    if ends is None:
         # In whole hours, so that most appends leave the indexed column as it was.
-        began, ends = (
-            position.at,
-            (position.at // _HOUR + 1) * _HOUR + bounds.ABANDON_SECONDS * 1000,
-        )
-    else:
-        began, ends = game.deadline - (game.timer or 0) * 1000, game.deadline
-    return max(ends, up_since + int(timing.grace * 1000)) if began < up_since else ends
+        ends = (position.at // _HOUR + 1) * _HOUR + bounds.ABANDON_SECONDS * 1000
+    # Also for a deadline set since: a bot, or the first player back, may open a phase for the rest.
+    interrupted = position.created_at < up_since
+    return max(ends, up_since + int(timing.grace * 1000)) if interrupted else ends
 
 
 def _bot_turns(position: Position, timing: Timing) -> dict[PlayerId, int]:

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import hmac
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import msgspec
 
@@ -57,9 +57,9 @@ class Keyring(msgspec.Struct, frozen=True):
     issued: Mapping[bytes, PlayerId] = {}
     current: Mapping[PlayerId, bytes | None] = {}
 
-    def rekeyed(self, player: PlayerId, token_hash: bytes | None) -> "Keyring":
-        issued = self.issued if token_hash is None else {**self.issued, token_hash: player}
-        return Keyring(issued, {**self.current, player: token_hash})
+    def rekeyed(self, changes: Sequence[tuple[PlayerId, bytes | None]]) -> "Keyring":
+        issued = {token_hash: player for player, token_hash in changes if token_hash is not None}
+        return Keyring({**self.issued, **issued}, {**self.current, **dict(changes)})
 
     def seat_of(self, token_hash: bytes) -> PlayerId:
         player = self.issued.get(token_hash)

@@ -35,13 +35,14 @@ class Position(Struct, frozen=True):
 
     def after(self, rows: Sequence[Row], game: Game) -> "Position":
         """The position once `rows` have made the state into `game`."""
-        opened, keys = self.turn_opened_at, self.keys
+        opened, new_tokens = self.turn_opened_at, []
         for row in rows:
             event = row.entry.event
             if isinstance(event, _TURN_OPENERS):
                 opened = row.entry.at
             if isinstance(event, _REKEYERS):
-                keys = keys.rekeyed(event.player, row.token_hash)
+                new_tokens.append((event.player, row.token_hash))
+        keys = self.keys.rekeyed(new_tokens) if new_tokens else self.keys
         return Position(game, self.created_at, rows[-1].entry.at, opened, keys)
 
 

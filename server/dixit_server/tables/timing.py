@@ -4,7 +4,7 @@ from msgspec import Struct
 
 
 class Timing(Struct, frozen=True, kw_only=True):
-    # After an outage, before a deadline that was set earlier may fire.
+    # After an outage, before a deadline may fire in a game that it interrupted.
     grace: float = 30
     # A host may be offline while others are there, before one of them takes over.
     host_away: float = 120
