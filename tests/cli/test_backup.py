@@ -24,7 +24,7 @@ from dixit_server.store.private.programs import find_programs
 from tests.postgres import create_database, query
 from tests.processes import dixit
 from tests.sounds.recordings import wav
-from tests.wire import Server, legal_move, play_until
+from tests.wire import Server, Viewer, legal_move, play_until
 
 EVERYTHING = """
 SELECT concat_ws(' ',
@@ -81,9 +81,7 @@ def reseal(file, *, keep=1.0, **changes):
         seal(stream, replace(contents, **changes))
 
 
-async def test_a_running_private_server_moves_to_another_place_mid_game(
-    data_dir, serve, tmp_path, empty_database_url
-):
+async def test_a_running_private_server_moves_to_another_place_mid_game(data_dir, serve, tmp_path):
     old, file = serve("--data-dir", data_dir), tmp_path / "games.backup"
     async with aiohttp.ClientSession() as session:
         seats = await Server(session, old.url).started(3, target_score=1)
@@ -96,16 +94,16 @@ async def test_a_running_private_server_moves_to_another_place_mid_game(
         await seats[1].move()
         old.stop()
 
-        for place in (("--data-dir", data_dir / "new"), ("--database-url", empty_database_url)):
-            assert "Restored 1 game, as of " in dixit("restore", file, *place).stdout
-            assert not list(data_dir.rglob("postmaster.pid"))
-            new = serve(*place)
-            moved = [seat.on(Server(session, new.url)) for seat in seats]
-            assert await moved[0].view() == view and await moved[0].send(clue, "c1") == seq
-            async with session.get(f"{new.url}{ann.path}/sounds/{stored['sound']}") as heard:
-                assert await heard.read() == hum
-            await play_until(moved)
-            new.stop()
+        place = "--data-dir", data_dir / "new"
+        assert "Restored 1 game, as of " in dixit("restore", file, *place).stdout
+        assert not list(data_dir.rglob("postmaster.pid"))
+        new = serve(*place)
+        moved = [seat.on(Server(session, new.url)) for seat in seats]
+        assert await moved[0].view() == view and await moved[0].send(clue, "c1") == seq
+        async with session.get(f"{new.url}{ann.path}/sounds/{stored['sound']}") as heard:
+            assert await heard.read() == hum
+        await play_until(moved)
+        new.stop()
 
 
 async def test_games_are_replaced_only_when_asked(backup, run, refused, database_url):
@@ -184,14 +182,17 @@ async def test_an_older_releases_backup_migrates_at_the_next_start(
     assert query(database_url, latest) == known[-1][0]
 
 
-async def test_an_owner_who_is_no_superuser_can_restore(backup, run, postgres_url):
+async def test_an_owner_who_is_no_superuser_restores_and_serves(
+    backup, run, postgres_url, start_server
+):
     parts = urlsplit(create_database(postgres_url))
     name = parts.path[1:]
     query(postgres_url, f"CREATE ROLE {name} LOGIN PASSWORD 'p@ss/w:rd'")
     query(postgres_url, f"ALTER DATABASE {name} OWNER TO {name}")
     url = parts._replace(netloc=f"{name}:p%40ss%2Fw%3Ard@127.0.0.1:{parts.port}").geturl()
     assert (await run("restore", backup, url)).exit_code == 0
-    assert query(url, "SELECT count(*) FROM games") == 1
+    game = Viewer(await start_server(url=url), query(url, "SELECT id FROM games"))
+    assert (await game.invite("Di")).token and (await game.view())["round"] == 1
 
 
 async def test_tables_that_the_server_would_not_find_are_not_restored(

@@ -18,7 +18,7 @@ def certificate(tmp_path_factory):
 
 
 @pytest.fixture
-async def visit(certificate):
+async def visitor(certificate):
     """A client of a public URL, coming from that loopback address."""
     trust = ssl.create_default_context(cafile=certificate / "fullchain.pem")
     async with AsyncExitStack() as sessions:

@@ -44,9 +44,9 @@ async def fetch(server, url, **headers):
 
 @each_proxy
 @each_layout
-async def test_a_whole_game_is_played_and_replayed(start_server, front, visit, proxy, layout):
+async def test_a_whole_game_is_played_and_replayed(start_server, front, visitor, proxy, layout):
     nodes = [await start_server(), await start_server()]
-    public = await visit(await front(proxy, layout, *(node.url for node in nodes)))
+    public = await visitor(await front(proxy, layout, *(node.url for node in nodes)))
     ann, bo, cy = seats = await public.started(3, target_score=1)
     link, view = await bo.hello(), await ann.view()
 
@@ -76,8 +76,8 @@ async def test_a_whole_game_is_played_and_replayed(start_server, front, visit, p
 
 @each_proxy
 @each_layout
-async def test_metrics_stay_inside_however_spelt(server, front, visit, proxy, layout):
-    public = await visit(await front(proxy, layout, server.url))
+async def test_metrics_stay_inside_however_spelt(server, front, visitor, proxy, layout):
+    public = await visitor(await front(proxy, layout, server.url))
     assert b"dixit_sockets" in (await fetch(server, f"{server.url}metrics"))[1]
     assert await public.get("readyz") == {"status": "ok"}
     for spelling in METRICS_SPELLINGS:
@@ -88,13 +88,15 @@ async def test_metrics_stay_inside_however_spelt(server, front, visit, proxy, la
 @each_proxy
 @each_layout
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has many loopback addresses.")
-async def test_limits_fall_on_the_visitors_real_address(start_server, front, visit, proxy, layout):
+async def test_limits_fall_on_the_visitors_real_address(
+    start_server, front, visitor, proxy, layout
+):
     node = await start_server(
         allowances=Allowances(creations_per_address=Rate(burst=1, per_second=0.001)),
         trusted_proxies=(ip_network("127.0.0.1"),),
     )
     url = await front(proxy, layout, node.url)
-    ann, bo = await visit(url, "127.0.0.2"), await visit(url, "127.0.0.3")
+    ann, bo = await visitor(url, "127.0.0.2"), await visitor(url, "127.0.0.3")
     await ann.create()
     as_bo = {"X-Forwarded-For": "127.0.0.3"}
     again = ann.call("POST", "v1/games", {"name": "Ann"}, headers=as_bo)
@@ -103,9 +105,9 @@ async def test_limits_fall_on_the_visitors_real_address(start_server, front, vis
 
 
 @pytest.mark.parametrize(("proxy", "layout"), [(caddy, "root"), (nginx, "sub-path")])
-async def test_a_stopped_node_is_passed_over(start_server, front, visit, tmp_path, proxy, layout):
+async def test_a_stopped_node_is_passed_over(start_server, front, visitor, tmp_path, proxy, layout):
     staying, leaving = await start_server(), await start_server()
-    public = await visit(await front(proxy, layout, staying.url, leaving.url))
+    public = await visitor(await front(proxy, layout, staying.url, leaving.url))
     seats = await public.started(3)
     await leaving.stop()
     for _ in range(10):
@@ -116,9 +118,9 @@ async def test_a_stopped_node_is_passed_over(start_server, front, visit, tmp_pat
 
 
 @each_proxy
-async def test_a_proxy_that_drops_upgrade_is_named_as_the_cause(server, front, visit, proxy):
+async def test_a_proxy_that_drops_upgrade_is_named_as_the_cause(server, front, visitor, proxy):
     url = await front(proxy, "sub-path", server.url, mistakes=DROPPING_UPGRADE[proxy])
-    ann = await (await visit(url)).create()
+    ann = await (await visitor(url)).create()
     with pytest.raises(WSServerHandshakeError, match="426"):
         await ann.connect()
     handshake = {"Upgrade": "websocket", "Connection": "Upgrade", "Sec-WebSocket-Version": "13"}
@@ -128,11 +130,11 @@ async def test_a_proxy_that_drops_upgrade_is_named_as_the_cause(server, front, v
 
 
 @each_layout
-async def test_caddy_logs_no_key_when_the_nodes_are_down(front, visit, tmp_path, layout):
+async def test_caddy_logs_no_key_when_the_nodes_are_down(front, visitor, tmp_path, layout):
     impatient = {"lb_try_duration 5s": ""}
     url = await front(caddy, layout, f"http://127.0.0.1:{free_port()}", mistakes=impatient)
     keys = {"Idempotency-Key": "hunter2", "Creation-Key": "hunter2"}
-    assert (await fetch(await visit(url), f"{url}v1/games", **keys))[0].status in (502, 503)
+    assert (await fetch(await visitor(url), f"{url}v1/games", **keys))[0].status in (502, 503)
     await eventually(lambda: "v1/games" in (tmp_path / "log").read_text())
     assert "hunter2" not in (tmp_path / "log").read_text()
 
