@@ -27,15 +27,17 @@ test: .venv/.dev tests/specs/node_modules clients/javascript/node_modules
 faults: .venv/.dev
 	nice -n 5 $(BIN)/python -m tests.faults $(ARGS)
 
-lint: .venv/.dev
+lint: .venv/.dev clients/web/node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	cd clients/web && npm run --silent lint
 
-format: .venv/.dev
+format: .venv/.dev clients/web/node_modules
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+	cd clients/web && npm run --silent format
 
 cards: .venv/.server
 	$(BIN)/python server/art/render.py $(ARGS)

@@ -15,6 +15,7 @@ import {
   me,
   myMove,
   seat,
+  watch,
   watching,
 } from "./link/sitting.js";
 import { deck } from "./parts/cards.js";
@@ -42,6 +43,8 @@ const blank = (text, action) =>
 function screen(view) {
   const unseen = (view.last_round?.round ?? 0) > tab.get(SEEN, 0);
   const outside = !me(view) && !watching() && view.phase !== "finished";
+  // Someone who met a full table goes on watching when a seat frees, and is offered it.
+  if (outside && !hasRoom(view) && later && !later.seatsHere().length) watch(true);
   const inRound = !["lobby", "finished"].includes(view.phase);
   if (inRound && !unseen && !outside && !later?.revealing()) return play(view);
   if (!later) {
@@ -94,12 +97,23 @@ arrive((news) => {
   const turn = `${view.round}:${view.phase}`;
   if (turn !== lastTurn) {
     if (myMove(view)) chime();
-    if (me(view)) closeDialogs("zoom");
+    if (me(view) && !later?.revealing()) {
+      closeDialogs("zoom");
+      scrollTo(0, 0);
+    }
     // The rest is fetched before it is needed, as the server may be away by then.
     if (!lastTurn) setTimeout(fetchTheRest, 1500);
-    scrollTo(0, 0);
   }
   lastTurn = turn;
+  if (
+    news.some(
+      ({ event }) => event.type === "player_left" && event.by && event.player === seat?.player,
+    )
+  ) {
+    closeDialogs();
+    watch(true);
+    return tell(t("removed"), { refusal: true });
+  }
   const line = news.length ? chatLines().findLast(({ seq }) => seq >= news[0].seq) : null;
   const covered = wide.matches || document.querySelector("dialog .chat");
   const own = line?.name === seat?.name && line?.said;

@@ -99,10 +99,10 @@ interface View extends Told {
 interface GameEvent {
   type: string;
   player?: string;
+  by?: string | null;
   name?: string;
   color?: string;
   text?: string;
-  round?: number;
   host?: string | null;
   late?: string[] | boolean;
   result?: RoundResult;

@@ -60,7 +60,8 @@ function draw() {
 /** @param {Dialog} dialog */
 export function openDialog(dialog) {
   dialogs.push(dialog);
-  redraw();
+  // At once, so that the second click of a double click cannot open it again.
+  draw();
 }
 
 /** Closes the topmost dialog, which gives the focus back to whatever opened it. */
@@ -69,7 +70,7 @@ export function closeDialog() {
   /** @type {HTMLDialogElement[]} */ ([...document.querySelectorAll("dialog[open]")])
     .pop()
     ?.close();
-  redraw();
+  draw();
 }
 
 /** @param {string} [kind] All of them, if none is given. */

@@ -68,7 +68,7 @@ export function seatList(view) {
         }),
     );
   });
-  return h("ul.roster", null, rows);
+  return h("ul.roster.seats", { class: { many: rows.length > 6 } }, rows);
 }
 
 export const openHosting = () =>

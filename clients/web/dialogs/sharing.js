@@ -23,9 +23,10 @@ export async function copy(address) {
     const focused = /** @type {HTMLElement} */ (document.activeElement);
     const box = Object.assign(document.createElement("input"), {
       value: text,
-      className: "unseen",
+      className: "clipboard",
     });
     (focused.closest("dialog") ?? document.body).append(box);
+    box.focus();
     box.select();
     const copied = document.execCommand("copy");
     box.remove();

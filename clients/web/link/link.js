@@ -109,6 +109,7 @@ export class Link {
     let opened = false;
     socket.onopen = () => {
       opened = true;
+      this.polling = false;
       socket.send(toJson(hello));
     };
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));

@@ -2,7 +2,7 @@
 
 import { ask, root } from "../core/http.js";
 import { device, draftKey, forgetSeat, heldSeat, holdSeat, tab } from "../core/memory.js";
-import { closeDialogs, redraw, tell, tellRefusal } from "../core/page.js";
+import { closeDialogs, dismiss, redraw, tell, tellRefusal } from "../core/page.js";
 import { t } from "../core/words.js";
 import { Link } from "./link.js";
 
@@ -28,7 +28,10 @@ export function arrive(changed) {
   const enter = () => {
     const token = fragment().get("seat");
     // A token must not stay in the address bar, where it would be shared as the invitation.
-    if (token) history.replaceState(null, "", location.pathname);
+    if (token) {
+      history.replaceState(null, "", location.pathname);
+      dismiss();
+    }
     const wanted = token ? { game, token } : fragment().has("tv") ? null : heldSeat(game);
     if (!link || wanted?.token !== seat?.token) sit(wanted);
     redraw();

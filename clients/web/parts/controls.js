@@ -86,7 +86,11 @@ export const select = (label, value, options, change) =>
     label,
     h(
       "select",
-      { value, onchange: (/** @type {Typed} */ event) => change(event.target.value) },
+      {
+        value,
+        "aria-label": label,
+        onchange: (/** @type {Typed} */ event) => change(event.target.value),
+      },
       options.map(([key, name]) => h("option", { key, value: key }, name)),
     ),
   );

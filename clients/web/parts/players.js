@@ -87,8 +87,11 @@ export function track(view, scoreOf = (player) => player.score) {
       const [x, y] = spot(stones[index] / last);
       const crowd = stones.filter((stone) => stone === stones[index]).length;
       const place = stones.slice(0, index).filter((stone) => stone === stones[index]).length;
-      const left = Math.max(0, x - 11 - (crowd - 1) * 5) + place * 10;
-      const style = { transform: `translate(${left}px, ${y - 31 - (place % 2) * 4}px)` };
+      const apart = Math.min(10, 24 / crowd);
+      const left = Math.max(0, x - 11 - ((crowd - 1) * apart) / 2) + place * apart;
+      const style = {
+        transform: `translate(${left}px, ${y - 31 - (crowd > 2 ? ((place + 1) % 2) * 7 : 0)}px)`,
+      };
       return h("g.marker", { key: player.id, style }, hare(player, { width: 22, height: 30 }));
     }),
   );

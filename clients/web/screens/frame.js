@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { root } from "../core/http.js";
-import { openDialog, redraw, wide } from "../core/page.js";
+import { openDialog, redraw, tellRefusal, wide } from "../core/page.js";
 import { t } from "../core/words.js";
 import { can, fragment, hasRoom, link, me, watch } from "../link/sitting.js";
 import { chat, unread } from "../parts/chat.js";
@@ -17,6 +17,9 @@ export async function loadLater() {
   redraw();
   return later;
 }
+
+/** A handler that needs one of them. @param {(rest: NonNullable<typeof later>) => void} use */
+export const using = (use) => () => loadLater().then(use, tellRefusal);
 
 let ticking = 0;
 
@@ -34,8 +37,9 @@ export function countdown({ deadline }) {
 }
 
 /** @param {View} view */
-function banners(view) {
-  const outside = !me(view) && view.phase !== "finished" && !fragment().has("tv");
+function banners(view, /** @type {string} */ kind) {
+  const outside =
+    kind !== "door" && !me(view) && view.phase !== "finished" && !fragment().has("tv");
   /** @param {string} text @param {Child} [action] */
   const banner = (text, action) => h("div.banner", { key: text }, h("p", null, text), action);
   return h(
@@ -84,21 +88,30 @@ export function frame(view, kind, stage, beside) {
       ),
       kind !== "replay" && countdown(view),
       !wide.matches &&
+        kind !== "door" &&
         button(t("chat"), openChat, {
           icon: "chat",
           look: "round",
           badge: messages > 0 && h("b.badge", null, messages),
         }),
       can(view, "end_game") &&
-        button(t("host_controls"), async () => (await loadLater()).openHosting(), {
-          icon: "crown",
+        button(
+          t("host_controls"),
+          using((rest) => rest.openHosting()),
+          {
+            icon: "crown",
+            look: "round",
+          },
+        ),
+      button(
+        t("menu"),
+        using((rest) => rest.openMenu()),
+        {
+          icon: "menu",
           look: "round",
-        }),
-      button(t("menu"), async () => (await loadLater()).openMenu(), {
-        icon: "menu",
-        look: "round",
-      }),
-      banners(view),
+        },
+      ),
+      banners(view, kind),
     ),
     beside,
     h("main.stage", { key: kind }, stage),

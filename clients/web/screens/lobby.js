@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { askForSeat, asRefusal } from "../core/http.js";
 import { device, knownSeats } from "../core/memory.js";
-import { openDialog, tellRefusal, wide } from "../core/page.js";
+import { dismiss, openDialog, tellRefusal, wide } from "../core/page.js";
 import { listed, t, term } from "../core/words.js";
 import { addBot, seatList } from "../dialogs/hosting.js";
 import { openRules } from "../dialogs/rules.js";
@@ -53,6 +53,7 @@ export function door(view) {
     if (joining) return;
     joining = true;
     try {
+      dismiss();
       device.set("name", name);
       sit(await askForSeat(`${link.path}/players`, { body: { name, color: color || null } }));
     } catch (error) {
@@ -137,7 +138,12 @@ export function lobby(view) {
     h(
       "div.panels",
       null,
-      h("section.panel", null, h("h2", null, t("invite")), invitation()),
+      h(
+        "section.panel.invitation",
+        { class: { second: !hosting } },
+        h("h2", null, t("invite")),
+        invitation(),
+      ),
       h(
         "section.panel",
         null,

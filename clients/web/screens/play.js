@@ -8,7 +8,7 @@ import { cardItems, spread, zoom } from "../parts/cards.js";
 import { clue, soundControls, soundPending } from "../parts/clue.js";
 import { button, textInput, toggle } from "../parts/controls.js";
 import { hare, who } from "../parts/players.js";
-import { frame, loadLater, side } from "./frame.js";
+import { frame, side, using } from "./frame.js";
 
 /** What is going on, in words that change only when the phase or the viewer's part in it does. */
 export function headline(/** @type {View} */ view) {
@@ -128,7 +128,7 @@ function moveForm(view, move) {
 export function play(view) {
   const move = myMove(view);
   const hand = (view.you?.hand ?? []).map((id) => ({ id }));
-  const hosting = async () => (await loadLater()).openHosting();
+  const hosting = using((rest) => rest.openHosting());
   const stage = [
     clue(view, view),
     h(
@@ -150,9 +150,13 @@ export function play(view) {
             hand.length > 0 &&
             button(t("hand"), () => zoom(view.settings.deck, hand, 0), { icon: "cards" }),
           view.last_round &&
-            button(t("last_round"), async () => (await loadLater()).revisit(view), {
-              icon: "again",
-            }),
+            button(
+              t("last_round"),
+              using((rest) => rest.revisit(view)),
+              {
+                icon: "again",
+              },
+            ),
         ),
   ];
   return frame(view, "play", stage, side(view));

@@ -19,7 +19,8 @@ export function chart(view, round) {
   const top = Math.max(5, ...view.players.map(({ score }) => score));
   const x = (/** @type {number} */ n) => 24 + (n / Math.max(1, results.length)) * 280;
   const y = (/** @type {number} */ score) => 150 - (score / top) * 128;
-  const lines = view.players.map((player) => {
+  const lines = view.players.map((player, index) => {
+    const tied = view.players.slice(0, index).filter(({ score }) => score === player.score).length;
     const dots = results.flatMap(({ round: n, points }) =>
       points
         .filter((p) => p.player === player.id)
@@ -29,7 +30,7 @@ export function chart(view, round) {
         ]),
     );
     const [left, bottom] = dots.at(-1) ?? [];
-    const end = hare(player, { x: left - 6, y: bottom - 17, width: 18, height: 24 });
+    const end = hare(player, { x: left + 8 - tied * 11, y: bottom - 17, width: 18, height: 24 });
     return (
       dots.length > 0 &&
       h("g", { "data-color": player.color }, h("path.line", { d: `M${dots.join("L")}` }), end)

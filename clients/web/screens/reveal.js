@@ -1,7 +1,7 @@
 // The end of a round, told in order: votes, owners, the storyteller's card, then the points.
 
 import { h } from "../core/dom.js";
-import { calm, redraw } from "../core/page.js";
+import { calm, redraw, wide } from "../core/page.js";
 import { listed, t, term } from "../core/words.js";
 import { me, myMove } from "../link/sitting.js";
 import { cardItems, spread } from "../parts/cards.js";
@@ -50,6 +50,13 @@ function reasons(result, { player, base, bonus, single_vote: single }) {
   return parts.filter(Boolean).join(" · ");
 }
 
+/** On a phone the reveal is taller than the screen, so each part is brought into view in turn. */
+function cueScroll(/** @type {number} */ beat) {
+  /** @param {Element} mark */
+  const mounted = (mark) => mark.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  return !wide.matches && Number.isFinite(beat) && h("i.cue", { mounted });
+}
+
 /** @param {View} view @param {RoundResult} result @param {number} beat */
 export function scene(view, result, beat = Infinity) {
   const cue = cues(result);
@@ -76,6 +83,7 @@ export function scene(view, result, beat = Infinity) {
         { "data-color": known && owner.color },
         known ? h("bdi.name", null, owner.name) : "?",
       ),
+      truth && told && cueScroll(beat),
     ];
     const tag = truth && told ? t("seat.storyteller") : undefined;
     return {
@@ -120,6 +128,7 @@ export function scene(view, result, beat = Infinity) {
     ],
     scores: [
       track(view, ({ id, score }) => scoreOf(id) ?? score),
+      beat >= cue.points && cueScroll(beat),
       h("ul.roster.points", { class: { many: rows.length > 6 } }, rows),
     ],
   };
@@ -132,7 +141,7 @@ export function reveal(view, seen) {
   const { result, since } = showing;
   const { end } = cues(result);
   const elapsed = Math.floor((Date.now() - since) / BEAT_MS);
-  const beat = calm.matches ? Infinity : elapsed;
+  const beat = calm.matches || !since ? Infinity : elapsed;
   const finish = () => {
     seen(result.round);
     showing = null;

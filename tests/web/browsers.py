@@ -1,0 +1,77 @@
+"""A real Chromium, and a person who uses the client only through what is on the screen."""
+
+import re
+import shutil
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright, expect
+
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+PHONE = {"viewport": {"width": 360, "height": 740}}
+DESKTOP = {"viewport": {"width": 1366, "height": 768}}
+# Browsers trust loopback, so plain HTTP on a LAN is stood in for by a name that leads there.
+LAN_HOST = "dixit.test"
+FLAGS = [
+    "--use-fake-device-for-media-stream",
+    "--use-fake-ui-for-media-stream",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+expect.set_options(timeout=30_000)
+
+
+@asynccontextmanager
+async def chromium():
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        yield browser
+        await browser.close()
+
+
+def link(viewer, base=None):
+    """A seat's personal link, or for a spectator the invitation."""
+    address = f"{base or viewer.server.url}g/{viewer.game}"
+    return f"{address}#seat={viewer.token}" if viewer.token else address
+
+
+class Person:
+    def __init__(self, page):
+        self.page = page
+        self.heading = page.locator("h1")
+        self.choices = page.locator(".face[aria-pressed]")
+        self.chosen = page.locator(".face[aria-pressed=true]")
+        self.confirm = page.locator(".move > .primary")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name).last
+
+    def field(self, name):
+        return self.page.get_by_label(name, exact=True)
+
+    async def press(self, *names):
+        for name in names:
+            await self.button(name).click()
+
+    async def sees(self, text):
+        await expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    async def join(self, name):
+        await self.field("Your name").fill(name)
+        await self.press("Take a seat")
+        await expect(self.page.locator(".roster .you")).to_contain_text(name)
+
+    async def move(self, prompt, cards=1, clue=None):
+        await expect(self.heading).to_have_text(re.compile(prompt))
+        for index in range(cards):
+            await self.choices.nth(index).click()
+            await expect(self.chosen).to_have_count(index + 1)
+        if clue:
+            await self.field("Your clue").fill(clue)
+        await self.confirm.click()
+        await expect(self.heading).not_to_have_text(re.compile(prompt))
+
+    async def overflows(self):
+        return await self.page.evaluate("document.documentElement.scrollWidth > innerWidth")

@@ -1,0 +1,71 @@
+"""axe-core finds nothing serious on any screen, and no screen is wider than the device."""
+
+import pytest
+from axe_playwright_python.async_playwright import Axe
+
+from tests.web.browsers import DESKTOP, PHONE, link
+from tests.wire import play_until
+
+# axe cannot judge text on a gradient, so it is given the plain colour that contrasts least.
+PLAIN = """() => {
+    const plain = "body::before { display: none } body { background: var(--sky) !important }";
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(plain);
+    document.adoptedStyleSheets = [sheet];
+}"""
+
+
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize(
+    ("device", "scheme", "players"), [(PHONE, "light", 12), (DESKTOP, "dark", 3)]
+)
+async def test_every_screen_is_accessible(server, visit, device, scheme, players):
+    seats = await server.lobby(players - 1, ruleset="odyssey", listed=True, timers={"vote": 600})
+    person = await visit(server.url, color_scheme=scheme, **device)
+    page, findings = person.page, []
+
+    async def check(text):
+        await person.sees(text)
+        await page.evaluate(PLAIN)
+        results = await Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
+        findings.extend(
+            (text, violation["id"], node["html"], node["failureSummary"])
+            for violation in results.response["violations"]
+            if violation["impact"] in ("serious", "critical")
+            for node in violation["nodes"][:2]
+        )
+        assert not await person.overflows(), text
+
+    async def check_dialog(button, text):
+        await person.press(button)
+        await check(text)
+        await page.keyboard.press("Escape")
+
+    await check("Join or watch")
+    await page.goto(link(seats[0].spectator()))
+    await check("Your colour")
+    seats.append(await seats[0].invite("Zed"))
+    await page.goto(link(seats[0]))
+    await page.get_by_text("Change the settings").click()
+    await check("Points to win")
+    await seats[0].do("start_game")
+    await check("Go first")
+    await check_dialog("Enlarge card 2", "Card 2 of")
+    await check_dialog("Menu", "Leave the game")
+    await check_dialog("Host controls", "Stop waiting")
+    if device is PHONE:
+        await check_dialog("Chat", "Zed joined")
+    await seats[1].move()
+    await play_until(seats, "vote")
+    await check("Which card is")
+    await play_until(seats, "clue", 2)
+    await check("You score")
+    await person.press("Continue")
+    await page.goto(link(seats[0].spectator()) + "#tv")
+    await check("is dreaming up")
+    await seats[0].do("end_game")
+    await page.goto(link(seats[0]))
+    await check("Play again")
+    await page.get_by_role("link", name="Watch the replay").click()
+    await check("Who will give")
+    assert findings == []
