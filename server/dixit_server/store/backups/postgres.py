@@ -55,6 +55,8 @@ class Programs:
             url, password = split_password(self.url)
             options = (*options, "--no-password", f"--dbname={url}")
             variables |= {"PGPASSWORD": password} if password else {}
+            # Among several hosts, the same one that the direct connection chose.
+            variables["PGTARGETSESSIONATTRS"] = "read-write"
         with TemporaryFile() as errors:
             try:
                 child = subprocess.Popen(
