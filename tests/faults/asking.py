@@ -1,5 +1,6 @@
 """Requests to a server that may be unavailable for a while."""
 
+from dixit_server.store.database import Unavailable
 from tests.live import eventually
 from tests.wire import Refused
 
@@ -15,8 +16,16 @@ async def insist(request):
         except Refused as refused:
             if refused.code != "unavailable":
                 raise
+        except Unavailable:
+            pass
 
     return await eventually(attempt, 60)
+
+
+def set_patience(seconds, *databases):
+    """Shorten it only once the fault is due, or a loaded machine could spoil the setting up."""
+    for database in databases:
+        database._patience = seconds
 
 
 async def not_ready(server):

@@ -57,8 +57,10 @@ class Outcome:
 async def run(postgres, plan, report=lambda _line: None):
     async with (
         open_stage(postgres, plan) as stage,
-        Client(stage.front.url, timeout=plan.client_timeout, patience=3600) as client,
+        Client(stage.front.url, patience=3600) as client,
     ):
+        # Shortened only now, since a client gives up on a server that it has never reached.
+        client._http.timeout = plan.client_timeout
         players, nemesis = Players(client, plan), Nemesis(stage, plan)
         give_up = time.monotonic() + plan.most_seconds
 

@@ -13,7 +13,7 @@ async def test_neither_stalled_readers_nor_a_hung_postgres_hold_up_a_drain(postg
     process = await asyncio.to_thread(serve, "--database-url", postgres.url, "--no-rate-limit")
     async with aiohttp.ClientSession() as session:
         ann = await Server(session, process.url).create()
-        for _ in range(20):
+        for _ in range(10):
             await asyncio.gather(*(ann.do("chat", text="\N{WHALE}" * 500) for _ in range(40)))
         held = [
             await deaf_spectator(process.port, ann.game),

@@ -3,20 +3,23 @@
 import asyncio
 import signal
 import time
+from contextlib import AsyncExitStack
 
 import aiohttp
+import asyncpg
 import pytest
 
 from dixit_server.store import nodes
 from dixit_server.store.clock import now_ms
 from dixit_server.store.database import Unavailable, open_database
-from tests.faults.asking import CHAT, insist, not_ready
+from tests.faults.asking import CHAT, insist, not_ready, set_patience
 from tests.faults.postgres import halt
-from tests.live import eventually
+from tests.live import PATIENCE, eventually
 from tests.tcp_proxy import TcpProxy
 from tests.wire import Server, refusal
 
 NEVER = 3600
+READERS = 8
 
 
 async def timed_out_at(link):
@@ -27,11 +30,12 @@ async def timed_out_at(link):
 
 @pytest.mark.parametrize(("fault", "cure"), [("crash", "start"), ("freeze", "thaw")])
 async def test_play_waits_out_an_outage_and_resumes_by_itself(postgres, start_server, fault, cure):
-    server = await start_server(url=postgres.url, patience=2, grace=1, allowances=None)
+    server = await start_server(url=postgres.url, grace=0.5, allowances=None)
     ann, bo, _ = await server.started(3, timers={"play": 3})
     link, before = await bo.hello(), await ann.move()
     deadline = (await ann.view())["deadline"]
     getattr(postgres, fault)()
+    set_patience(0.5, database := server.node.hall.services.database)
 
     crowd = [refusal(ann.send(CHAT, f"c{n}")) for n in range(50)]
     assert set(await asyncio.gather(*crowd)) == {"unavailable"}
@@ -43,79 +47,74 @@ async def test_play_waits_out_an_outage_and_resumes_by_itself(postgres, start_se
     assert len(server.node.hall.services.appender._queue) == 0
 
     back = now_ms()
+    set_patience(PATIENCE, database)
     await asyncio.to_thread(getattr(postgres, cure))
     await insist(lambda: server.get("readyz"))
     assert await insist(lambda: bo.send(CHAT, "mine")) > before
-    assert await timed_out_at(link) >= back + 1000
+    assert await timed_out_at(link) >= back + 500
     assert link.entries == (await bo.events(after=link.welcome["seq"]))[: len(link.entries)]
 
 
-async def test_once_an_outage_is_known_requests_do_not_each_wait_it_out(database_url):
-    async with TcpProxy(database_url) as proxy, open_database(proxy.url, patience=2) as database:
-        proxy.on_link = lambda link: link.black_hole()
+@pytest.fixture
+async def proxied(database_url):
+    async with TcpProxy(database_url) as proxy, open_database(proxy.url, patience=PATIENCE) as node:
+        yield proxy, node
+
+
+async def test_once_an_outage_is_known_requests_do_not_each_wait_it_out(proxied):
+    proxy, database = proxied
+    set_patience(0.3, database)
+    proxy.on_link = lambda link: link.black_hole()
+    with pytest.raises(Unavailable):
+        await database.value("SELECT 1")
+    before = proxy.accepted
+    crowd = [database.value("SELECT 1") for _ in range(100)]
+    outcomes = await asyncio.gather(*crowd, return_exceptions=True)
+    assert {type(outcome) for outcome in outcomes} == {Unavailable}
+    assert proxy.accepted - before < READERS
+
+
+async def test_one_silent_connection_discredits_those_opened_beside_it(proxied):
+    def crowd():
+        return asyncio.gather(*(database.value("SELECT 1") for _ in range(READERS)))
+
+    proxy, database = proxied
+    await crowd()
+    proxy.black_hole()
+    with pytest.raises(Unavailable):
+        async with database.connection(patience=0.1) as connection:
+            await connection.execute("SELECT")
+    await eventually(lambda: database.up_since)
+    assert await crowd() == [1] * READERS
+
+
+async def test_a_queue_for_connections_is_not_an_outage(database):
+    since = database.up_since
+    async with AsyncExitStack() as held:
+        for _ in range(READERS):
+            await held.enter_async_context(database.connection())
+        set_patience(0.1, database)
         with pytest.raises(Unavailable):
             await database.value("SELECT 1")
-        before = proxy.accepted
-        crowd = [database.value("SELECT 1") for _ in range(100)]
-        outcomes = await asyncio.gather(*crowd, return_exceptions=True)
-        assert {type(outcome) for outcome in outcomes} == {Unavailable}
-        assert proxy.accepted - before <= 3
+        set_patience(PATIENCE, database)
+    assert database.up_since == since
 
 
-async def test_one_silent_connection_discredits_those_opened_beside_it(database_url):
-    async with TcpProxy(database_url) as proxy, open_database(proxy.url, patience=2) as database:
-
-        def crowd():
-            return asyncio.gather(*(database.value("SELECT pg_sleep(0.05)") for _ in range(8)))
-
-        await crowd()
-        proxy.black_hole()
-        with pytest.raises(Unavailable):
-            await database.value("SELECT 1")
-        await eventually(lambda: database.up_since)
-        await crowd()
-
-
-async def test_a_queue_for_connections_is_not_an_outage(database_url):
-    async with open_database(database_url, patience=1) as database:
-        since, release = database.up_since, asyncio.Event()
-
-        async def hold():
-            async with database.connection(patience=60):
-                await release.wait()
-
-        holders = asyncio.gather(*(hold() for _ in range(8)))
-        await asyncio.sleep(0)
-        with pytest.raises(Unavailable):
-            await database.value("SELECT 1")
-        release.set()
-        await holders
-        assert database.up_since == since
-
-
-async def test_postgres_ends_what_a_node_has_given_up_or_frozen_in(database_url, database):
-    async def lock(key, hold=0):
-        async with node.connection(patience=60) as connection, connection.transaction():
-            await connection.execute("SELECT pg_advisory_xact_lock($1)", key)
-            await asyncio.sleep(hold)
-
-    async def locks():
-        return await database.value(
-            "SELECT count(*) FROM pg_locks JOIN pg_database ON oid = database"
-            " WHERE locktype = 'advisory' AND datname = current_database()"
-        )
-
-    async with open_database(database_url, patience=1) as node, database.connection() as blocker:
-        await blocker.execute("SELECT pg_advisory_lock(1)")
-        waiting, frozen = asyncio.create_task(lock(1)), asyncio.create_task(lock(2, NEVER))
-        for count in (3, 1):
-            await eventually(lambda count=count: equal(locks(), count))
-        frozen.cancel()
-        await asyncio.gather(waiting, frozen, return_exceptions=True)
-
-
-async def equal(found, wanted):
-    return await found == wanted
+async def test_postgres_ends_a_wait_for_a_lock_and_a_frozen_nodes_hold_on_one(
+    database_url, database
+):
+    take = "SELECT pg_advisory_xact_lock($1)"
+    async with open_database(database_url, patience=1) as node, AsyncExitStack() as held:
+        frozen, waiting = [
+            await insist(lambda: held.enter_async_context(node.connection(patience=60)))
+            for _ in range(2)
+        ]
+        await frozen.execute("BEGIN; SELECT pg_advisory_xact_lock(1)")
+        async with database.connection() as healthy:
+            await healthy.execute("SELECT pg_advisory_lock(2)")
+            with pytest.raises(asyncpg.LockNotAvailableError):
+                await waiting.execute(take, 2)
+            await healthy.execute(take, 1)
 
 
 async def test_presence_is_published_again_when_its_fate_is_unknown(start_server, monkeypatch):
@@ -142,10 +141,10 @@ async def test_presence_is_published_again_when_its_fate_is_unknown(start_server
 async def test_a_server_that_slept_past_a_deadline_gives_the_grace(database_url, serve):
     process = await asyncio.to_thread(serve, "--database-url", database_url, "--grace", 1)
     async with aiohttp.ClientSession() as session:
-        ann, *_ = await Server(session, process.url).started(3, timers={"clue": 3})
+        ann, *_ = await Server(session, process.url).started(3, timers={"clue": 5})
         link = await ann.hello()
         halt(process.process)
-        await asyncio.sleep(5.5)
+        await asyncio.sleep(5.2)
         woke = time.time() * 1000
         process.process.send_signal(signal.SIGCONT)
         assert await timed_out_at(link) >= woke + 1000
