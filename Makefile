@@ -21,7 +21,7 @@ help:
 serve: .venv/.server
 	@exec $(BIN)/dixit serve $(ARGS)
 
-test: .venv/.dev tests/specs/node_modules clients/javascript/node_modules
+test: .venv/.dev tests/specs/node_modules tests/deploy/node_modules clients/javascript/node_modules
 	$(BIN)/pytest -n 2 $(ARGS)
 
 faults: .venv/.dev

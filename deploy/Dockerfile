@@ -10,6 +10,8 @@ RUN groupadd --gid 10001 dixit \
     && useradd --no-log-init --uid 10001 --gid dixit --create-home --home-dir /var/lib/dixit dixit
 COPY --from=build /opt/dixit /opt/dixit
 ENV PATH=/opt/dixit/bin:$PATH HOME=/var/lib/dixit DIXIT_HOST=0.0.0.0 DIXIT_PORT=8000
+# A container's own address is of no use to anyone invited.
+ENV DIXIT_NO_LAN_URL=1
 USER 10001:10001
 WORKDIR /var/lib/dixit
 # With no database URL, the private Postgres is downloaded here and keeps its data here.

@@ -3,10 +3,12 @@
 import asyncio
 import json
 import socket
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
 
+from dixit_server.cli.addresses import lan_url
 from dixit_server.cli.terminal import plain
 from tests.processes import dixit, free_port
 from tests.wire import Server, play_until
@@ -85,3 +87,15 @@ async def test_logs_are_json_and_hold_no_secret_even_of_a_failure(database, data
 
 def test_users_text_cannot_drive_the_terminal():
     assert plain("李 \x1b[2J\n\u202eZoë\x9b") == "李 \ufffd[2J \ufffdZoë\ufffd"
+
+
+@pytest.mark.parametrize(
+    ("bound", "invitation"),
+    [
+        ("127.0.0.1", None),
+        ("192.0.2.5", "http://192.0.2.5:80/"),
+        ("fd00::5", "http://[fd00::5]:80/"),
+    ],
+)
+def test_only_an_address_that_others_can_reach_is_offered_for_invitations(bound, invitation):
+    assert lan_url(SimpleNamespace(getsockname=lambda: (bound, 80))) == invitation

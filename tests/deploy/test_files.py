@@ -72,6 +72,18 @@ def test_the_files_name_only_settings_that_exist():
     assert named and named <= known
 
 
+def test_the_dockerfile_passes_a_linter_that_can_fail(tmp_path):
+    lint = [
+        program(str(ROOT / "tests/deploy/node_modules/.bin/dockerfile-utils")),
+        "lint",
+        "--json",
+    ]
+    assert json.loads(run(*lint, DEPLOY / "Dockerfile").stdout) == []
+    broken = edited((DEPLOY / "Dockerfile").read_text(), {"--interval": "--every"})
+    (tmp_path / "Dockerfile").write_text(broken)
+    assert json.loads(run(*lint, tmp_path / "Dockerfile").stdout) != []
+
+
 def test_the_build_context_holds_what_the_wheel_needs_and_no_more():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     needed = {"pyproject.toml", "constraints.txt", project["project"].get("readme", "README.md")}

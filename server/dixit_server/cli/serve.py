@@ -57,6 +57,7 @@ def _seconds(flag: str, default: float, description: str) -> Callable[..., Any]:
 @click.command()
 @_setting("--host", default="127.0.0.1", help="Use 0.0.0.0 to let other devices in.")
 @_setting("--port", default=8000, type=click.IntRange(0, 65535), help="0 picks a free one.")
+@_setting("--no-lan-url", is_flag=True, help="Keep this machine's own address out of invitations.")
 @database_options
 @_setting("--no-rate-limit", is_flag=True, help="Lift every per-seat and per-address limit.")
 @_setting("--creation-key", metavar="KEY", help="Only those who know it may start a game.")
@@ -86,7 +87,7 @@ def serve(source: Source, host: str, port: int, **chosen: Any) -> None:
             allowances=None if chosen["no_rate_limit"] else Allowances(),
             trusted_proxies=chosen["trusted_proxies"],
             creation_key=chosen["creation_key"] or None,
-            lan_url=addresses.lan_url(listener),
+            lan_url=None if chosen["no_lan_url"] else addresses.lan_url(listener),
         )
         with asyncio.Runner(loop_factory=_fastest_loop) as runner:
             runner.run(_serve(url, listener, options, source))

@@ -137,5 +137,5 @@ def _in_words(value: object, field: str, names: Mapping[str, str]) -> str:
         return f"hands for {_in_words(list(value), 'player', names)}"
     if field in _NAMES_A_PLAYER and not isinstance(value, bool):
         players = value if isinstance(value, list) else [] if value is None else [value]
-        return ", ".join(names.get(p) or shown(p) for p in players[:12]) or "nobody"
+        return ", ".join(names.get(str(p)) or shown(p) for p in players[:12]) or "nobody"
     return f"a list of {len(value)}" if isinstance(value, list) else shown(value)
