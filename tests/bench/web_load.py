@@ -15,7 +15,8 @@ from tests.wire import Server
 NETWORKS = {"4G": (60, 9, 1.5), "slow 4G": (150, 1.6, 0.75)}
 HAND_SHOWN = """() => new Promise(function look(done) {
     const cards = [...document.querySelectorAll(".face img")];
-    if (cards.length === 6 && cards.every(card => card.naturalWidth)) done(performance.now());
+    const whole = card => card.complete && card.naturalWidth;
+    if (cards.length === 6 && cards.every(whole)) done(performance.now());
     else setTimeout(look, 10, done);
 })"""
 KILOBYTES = """() => performance.getEntries()

@@ -66,7 +66,7 @@ async def test_the_reveal_is_staged_and_outlasts_the_next_clue(server, visit):
     await eventually(lambda: after(1, ".owner"))
     assert await after(0, ".votes, .decoy, .truth") == 0
     assert await after(900, ".votes .hare") == 3
-    assert await after(2000, ".decoy") == 3
+    assert await after(2000, ".decoy") == 2
     assert await after(0, ".truth") == 0
     await bo.do("give_clue", round=2, card=(await bo.view())["you"]["hand"][0], clue="Next")
     await person.page.clock.resume()
@@ -141,3 +141,19 @@ async def test_a_game_works_over_plain_http_on_a_lan(start_server, visit):
     await ann.field("I’ll say it aloud").check()
     await ann.move("Go first")
     await local.sees("(said aloud)")
+
+
+async def test_the_title_and_an_optional_chime_say_that_it_is_your_turn(server, visit):
+    ann, bo, *_ = seats = await server.started()
+    await ann.move()
+    await bo.move()
+    count_tones = "tones = 0; OscillatorNode = class extends OscillatorNode { n = tones++ }"
+    person = await visit(link(bo), prepare=lambda page: page.add_init_script(count_tones))
+    await person.press("Menu")
+    await expect(person.page).to_have_title("Dixit")
+    await play_until(seats, "vote")
+    await expect(person.page).to_have_title(re.compile("Your turn"))
+    assert await person.page.evaluate("tones") == 0
+    await person.field("Chime on my turn").check()
+    await play_until(seats, "clue", 2)
+    await eventually(lambda: person.page.evaluate("tones"))

@@ -6,6 +6,7 @@ from playwright.async_api import expect
 
 from tests.live import eventually
 from tests.web.browsers import link
+from tests.wire import play_until
 
 
 async def test_two_tabs_hold_two_seats_and_the_front_page_finds_them(server, visit):
@@ -97,3 +98,18 @@ async def test_a_missing_game_is_explained_in_the_browsers_language(server, visi
     await person.sees("Crear una partida")
     await person.page.reload()
     await expect(person.page.locator("html")).to_have_attribute("lang", "es")
+
+
+async def test_a_big_screen_moves_on_by_itself_as_far_as_the_rematch(server, visit):
+    seats = await server.started(3, target_score=1)
+    tv = await visit(link(seats[0].spectator()) + "#tv", prepare=lambda page: page.clock.install())
+    await tv.sees("Who will give the first clue?")
+    await play_until(seats)
+    await expect(tv.page.locator(".truth")).to_be_visible()
+    await tv.page.clock.fast_forward(20_000)
+    await tv.sees("The finish line was reached")
+    await seats[1].do("rematch")
+    await expect(tv.page.locator(".podium .primary")).to_be_attached()
+    await tv.page.clock.fast_forward(10_000)
+    await expect(tv.page.get_by_role("img", name="QR code")).to_be_visible()
+    assert tv.page.url.endswith(f"{(await seats[0].view())['rematch']}#tv")

@@ -62,6 +62,7 @@ export function invitation() {
       h("small", null, t("code")),
       game.toUpperCase().replace(/(.{4})(?=.)/g, "$1 "),
     ),
+    h("p.address", null, forOthers(root.href).replace(/^\w+:\/\/|\/$/g, "")),
     linkBox(gameLink(game), t("invitation")),
   ];
 }

@@ -35,6 +35,8 @@ export function picture(deckId, id, props) {
   /** @param {{ target: HTMLImageElement }} event */
   const onload = async ({ target }) => {
     if (sharp.has(card.image) || target.width * devicePixelRatio <= target.naturalWidth) return;
+    // The other thumbnails come first.
+    await new Promise((resume) => setTimeout(resume, 500));
     const full = Object.assign(new Image(), { src: address(card.image), fetchPriority: "low" });
     await full.decode().then(
       () => sharp.add(card.image),
@@ -61,13 +63,14 @@ export function spread(key, label, items, below = 0) {
     new ResizeObserver(() => {
       if (!wide.matches || !room.isConnected) return;
       const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-      const [[width, columns]] = [1, 2, 3]
+      const [width, columns] = [1, 2, 3]
         .map((rows) => {
           const across = Math.ceil(count / rows);
           const tall = ((room.clientHeight - rem) / rows - (1 + below) * rem) / 1.5;
           return [Math.min((room.clientWidth - rem) / across - rem, tall), across];
         })
-        .sort((a, b) => b[0] - a[0]);
+        // A further row has to earn its place.
+        .reduce((best, next) => (next[0] > best[0] * 1.08 ? next : best));
       room.style.setProperty("--width", `${Math.floor(Math.max(width, 5.5 * rem))}px`);
       room.style.setProperty("--columns", `${columns}`);
     }).observe(room);

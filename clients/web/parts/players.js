@@ -55,7 +55,7 @@ export function roster(view, online) {
 }
 
 /** Where a stone lies on a path that winds through three rows. @param {number} share From 0 to 1. */
-function spot(share) {
+function winding(share) {
   const along = share * 30;
   const row = along < 10.5 ? 0 : along < 20.5 ? 1 : 2;
   const bend = (/** @type {number} */ at) => 22 * (1 + Math.tanh((along - at) * 1.3));
@@ -63,8 +63,12 @@ function spot(share) {
   return [16 + x * 28, 40 + bend(10.5) + bend(20.5) + 4 * Math.sin(x * 1.1)];
 }
 
+/** The same path in one row, for under a wide table. @param {number} share */
+const unwound = (share) => [20 + share * 840, 42 + 4 * Math.sin(share * 25)];
+
 /** @param {View} view @param {(player: Player) => number} [scoreOf] */
-export function track(view, scoreOf = (player) => player.score) {
+export function track(view, scoreOf = (player) => player.score, long = false) {
+  const spot = long ? unwound : winding;
   const target = view.settings.target_score;
   const last = Math.min(target, 30);
   const players = view.players.filter((player) => player.standing === "seated");
@@ -72,7 +76,12 @@ export function track(view, scoreOf = (player) => player.score) {
   const path = Array.from({ length: 121 }, (_, step) => spot(step / 120).map(Math.round));
   return h(
     "svg.track",
-    { viewBox: "0 0 330 148", role: "img", "aria-label": t("first_to", { n: target }) },
+    {
+      viewBox: long ? "0 0 880 62" : "0 0 330 148",
+      class: { long },
+      role: "img",
+      "aria-label": t("first_to", { n: target }),
+    },
     h("path.road", { d: `M${path.join("L")}` }),
     Array.from({ length: last + 1 }, (_, stone) => {
       const [x, y] = spot(stone / last);

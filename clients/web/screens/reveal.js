@@ -29,7 +29,7 @@ export function revisit({ last_round: result }) {
 function cues({ table, points }) {
   const owners = 5;
   const step = table.length > 7 ? 1 : 2;
-  const verdict = owners + step * (table.length - 1) + 1;
+  const verdict = owners + step * (table.length - 2) + 3;
   const end = verdict + 4 + Math.max(...points.map(({ total }) => total));
   return { votes: 2, owners, step, verdict, points: verdict + 4, end };
 }
@@ -67,7 +67,9 @@ export function scene(view, result, beat = Infinity) {
     .sort((a, b) => a.voters.length - b.voters.length);
   const laid = result.table.map((entry, index) => {
     const truth = entry.card === result.card;
-    const known = truth ? told : beat >= cue.owners + cue.step * decoys.indexOf(entry);
+    // The last two are turned together, or the first of them would give the other away.
+    const last = truth || entry === decoys.at(-1);
+    const known = last ? told : beat >= cue.owners + cue.step * decoys.indexOf(entry);
     const [owner, voters] = [who(view, entry.player), entry.voters.map((id) => who(view, id))];
     const names = t("votes_of", { names: listed(voters.map((voter) => voter.name)) });
     const under = [
@@ -120,14 +122,17 @@ export function scene(view, result, beat = Infinity) {
     told && mine
       ? `${t("you_score", { n: mine.total })} ${reasons(result, mine)}`
       : t("round", { n: result.round });
+  const long = wide.matches && laid.length <= 8;
+  const race = track(view, ({ id, score }) => scoreOf(id) ?? score, long);
   return {
     stage: [
       clue(view, result),
       h("div.prompt.second", { "aria-live": "polite" }, h("h1", null, title), h("p", null, line)),
       spread("result", t("table"), cardItems(view.settings.deck, laid), 2.2),
+      long && race,
     ],
     scores: [
-      track(view, ({ id, score }) => scoreOf(id) ?? score),
+      !long && race,
       beat >= cue.points && cueScroll(beat),
       h("ul.roster.points", { class: { many: rows.length > 6 } }, rows),
     ],
