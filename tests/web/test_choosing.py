@@ -54,7 +54,7 @@ async def test_the_reveal_is_staged_and_outlasts_the_next_clue(server, visit):
         link(cy), reduced_motion="no-preference", prepare=lambda page: page.clock.install()
     )
     await person.press("Menu", "Close")
-    await person.page.clock.pause_at(await person.page.evaluate("Date.now() / 1000 + 5"))
+    await person.page.clock.pause_at(await person.page.evaluate("Date.now() / 1000 + 60"))
 
     async def after(milliseconds, selector):
         await person.page.clock.run_for(milliseconds)

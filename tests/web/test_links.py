@@ -53,12 +53,12 @@ async def test_a_phone_that_slept_reconnects_on_waking_with_its_draft(server, vi
             link(ann, front.url), prepare=lambda page: page.clock.install(), **PHONE
         )
         await person.field("Your clue").fill("Half a th")
-        front.rewrite = lambda frame: [frame] if len(front.hellos) > 1 else []
-        await bo.do("chat", text="Wake up")
         # With the page's timers stopped, only the waking itself can reconnect.
         now = await person.page.evaluate("Date.now() / 1000")
-        await person.page.clock.pause_at(now + 3)
-        await person.page.clock.set_system_time(now + 120)
+        await person.page.clock.pause_at(now + 60)
+        front.rewrite = lambda frame: [frame] if len(front.hellos) > 1 else []
+        await bo.do("chat", text="Wake up")
+        await person.page.clock.set_system_time(now + 180)
         await person.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         await eventually(lambda: len(front.hellos) == 2)
         await person.page.clock.resume()
@@ -83,6 +83,25 @@ async def test_a_move_is_resent_under_its_id_after_a_refusal_and_a_silent_link(s
         await eventually(lambda: len(front.commands) == 3)
         assert len({command["id"] for command in front.commands}) == 1
         assert (await ann.kinds()).count("clue_given") == 1
+
+
+async def test_a_move_made_while_offline_outlives_a_reload(server, visit):
+    ann, *_ = await server.started(3)
+    async with Front(server) as front:
+        person = await visit(link(ann, front.url))
+        await person.choices.first.click()
+        await person.field("Your clue").fill("Kept")
+        await person.press("Menu", "Close")
+        front.refusing = [502] * 1000
+        await front.close_sockets(1012)
+        await person.sees("Reconnecting")
+        await person.confirm.click()
+        await person.sees("Sending")
+        await person.page.goto("about:blank")
+        assert front.commands == []
+        front.refusing.clear()
+        await person.page.goto(link(ann.spectator(), front.url))
+        await expect(person.page.locator("blockquote")).to_have_text("Kept")
 
 
 async def test_everything_works_under_a_sub_path_behind_tls(server, visit, tmp_path):

@@ -115,7 +115,11 @@ export function replay(final) {
   fetchMoment(query);
   if (index === stops.length - 1) playing = false;
   if (playing && !timer && shown?.query === query) {
-    timer = setTimeout(() => fragment().has("at") && go(index + 1), STOPS[stops[index].event.type]);
+    timer = setTimeout(() => {
+      timer = 0;
+      if (fragment().has("at")) go(index + 1);
+      else playing = false;
+    }, STOPS[stops[index].event.type]);
   }
   const toggle = () => {
     playing = !playing;
