@@ -70,3 +70,11 @@ async def test_what_is_not_there_is_not_found(client):
     ):
         reply = await client.get(URL(f"/play/v1/{path}", encoded=True))
         assert (reply.status, await reply.text()) == (404, "not_found")
+
+
+@pytest.mark.parametrize("coding", ["gzip", "identity"])
+async def test_a_deck_is_compressed_for_those_who_ask(server, coding):
+    url, asking = f"{server.url}v1/decks/dreams", {"Accept-Encoding": coding}
+    async with server.session.get(url, headers=asking) as response:
+        assert response.headers.get("Content-Encoding", "identity") == coding
+        assert len((await response.json())["cards"]) == 84

@@ -4,6 +4,7 @@ from aiohttp import web
 
 from dixit_protocol.v1 import Code, bodies
 from dixit_protocol.v1.codec import encode
+from dixit_server.api.reading import accepts_gzip
 from dixit_server.decks.deck import Deck
 from dixit_server.decks.shelf import Shelf
 from dixit_server.rules.refusal import Refusal
@@ -28,7 +29,12 @@ def deck_routes(shelf: Shelf) -> list[web.RouteDef]:
         asked = request.match_info["deck"]
         deck = await _find(shelf, asked)
         caching = _FOR_EVER if asked == deck.id else _ASK_AGAIN
-        return _tagged(request, encode(_on_the_wire(deck)), "application/json", deck.id, caching)
+        reply = _tagged(request, encode(_on_the_wire(deck)), "application/json", deck.id, caching)
+        # No picture can load before this has. The tag is weak, as it covers both encodings.
+        reply.headers.update({"ETag": f'W/"{deck.id}"', "Vary": "Accept-Encoding"})
+        if reply.body and accepts_gzip(request):
+            reply.enable_compression(web.ContentCoding.gzip)
+        return reply
 
     async def get_picture(request: web.Request) -> web.Response:
         picture = request.match_info["picture"]

@@ -13,6 +13,7 @@ from aiohttp import web
 
 from dixit_protocol.v1 import Code
 from dixit_server.api.node import NODE
+from dixit_server.api.reading import accepts_gzip
 from dixit_server.rules.refusal import Refusal
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -54,9 +55,7 @@ class _File:
             "Vary": "Accept-Encoding",
         }
         body = self.body
-        if re.search(
-            r"gzip(?!\s*;\s*q=0(?![.0]*[1-9]))", request.headers.get("Accept-Encoding", "")
-        ):
+        if accepts_gzip(request):
             body = self._packed = self._packed or gzip.compress(body, mtime=0)
             headers["Content-Encoding"] = "gzip"
         return web.Response(body=body, content_type=self._type, charset="utf-8", headers=headers)

@@ -79,6 +79,11 @@ def seconds(request: web.Request, name: str) -> float:
     return float(typed)
 
 
+def accepts_gzip(request: web.Request) -> bool:
+    offered = request.headers.get("Accept-Encoding", "")
+    return bool(re.search(r"gzip(?!\s*;\s*q=0(?![.0]*[1-9]))", offered))
+
+
 def idempotency_key(request: web.Request) -> str | None:
     key = request.headers.get("Idempotency-Key")
     if key is not None and not 1 <= len(key) <= 255:
