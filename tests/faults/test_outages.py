@@ -88,6 +88,22 @@ async def test_one_silent_connection_discredits_those_opened_beside_it(proxied):
     assert await crowd() == [1] * READERS
 
 
+async def test_a_connection_cut_in_the_middle_of_a_query_is_an_outage(database, monkeypatch):
+    prepare = asyncpg.Connection._get_statement
+
+    async def cut_once_prepared(connection, *arguments, **options):
+        statement = await prepare(connection, *arguments, **options)
+        connection.terminate()
+        return statement
+
+    with pytest.raises(AttributeError):
+        async with database.connection():
+            raise AttributeError
+    monkeypatch.setattr(asyncpg.Connection, "_get_statement", cut_once_prepared)
+    with pytest.raises(Unavailable):
+        await database.value("SELECT 1")
+
+
 async def test_a_queue_for_connections_is_not_an_outage(database):
     since = database.up_since
     async with AsyncExitStack() as held:

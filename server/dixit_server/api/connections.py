@@ -13,7 +13,8 @@ from dixit_server.api.app import HANDLER_ARGS
 from dixit_server.api.node import NODE, Node
 
 # A stop waits this long for requests in hand, and as long again once it has cancelled them.
-_PARTING_SECONDS = 1
+# A socket's closing handshake may take a second, and aiohttp trips if both waits end together.
+_PARTING_SECONDS = 1.5
 
 
 class _Door:

@@ -86,7 +86,10 @@ class Database:
         except STATEMENT_ERRORS as error:
             error.detail = None  # It may quote a row, hands and all, and errors get logged.
             raise
-        except (*LINK_ERRORS, asyncio.CancelledError) as error:
+        except (*LINK_ERRORS, AttributeError, asyncio.CancelledError) as error:
+            # That is how asyncpg fails on a connection that is cut between two steps of a query.
+            if isinstance(error, AttributeError) and not _is_cut(held):
+                raise
             _cut(held)
             if isinstance(error, asyncio.CancelledError):
                 raise
@@ -239,6 +242,13 @@ def _cut(connection: "Connection | None") -> None:
             connection.terminate()
     except asyncpg.InterfaceError:
         pass  # It had already closed, and gone back to its pool.
+
+
+def _is_cut(connection: "Connection | None") -> bool:
+    try:
+        return connection is None or connection.is_closed()
+    except asyncpg.InterfaceError:
+        return True
 
 
 def _reason(error: BaseException) -> str:
