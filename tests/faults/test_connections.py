@@ -1,10 +1,12 @@
 """Connections that never ask for anything, or never take what they asked for."""
 
 import asyncio
+import gc
 import socket
 from contextlib import AsyncExitStack, closing, suppress
 from ipaddress import ip_network
 
+import aiohttp
 import pytest
 
 from dixit_server.api.app import open_app
@@ -13,6 +15,7 @@ from dixit_server.api.options import Allowances, Options
 from dixit_server.tables.timing import Timing
 from tests.faults.nuisances import deaf_downloader, unfinished_request
 from tests.live import eventually
+from tests.wire import Server
 
 ONE = Allowances(sockets_per_address=1)
 
@@ -62,3 +65,22 @@ async def test_a_client_that_never_reads_its_replies_loses_its_connection(listen
         closing(await deaf_downloader(port, "v1/openapi.json", 500)),
     ):
         await eventually(lambda: is_served(port))
+
+
+async def test_a_closed_socket_is_freed_without_waiting_for_the_collector(listen):
+    def sockets():
+        return sum(type(thing).__name__ == "_Socket" for thing in gc.get_objects())
+
+    async with aiohttp.ClientSession() as session:
+        ann = await Server(session, f"http://127.0.0.1:{await listen()}/").create()
+        gc.collect()
+        gc.disable()
+        try:
+            before = sockets()
+            polite, abrupt = await ann.hello(), await ann.hello()
+            assert sockets() == before + 2
+            await polite.ws.close()
+            abrupt.ws._response.connection.transport.abort()
+            await eventually(lambda: sockets() <= before)
+        finally:
+            gc.enable()

@@ -71,6 +71,8 @@ class _Connection(web.RequestHandler):
     def connection_lost(self, exc: BaseException | None) -> None:
         super().connection_lost(exc)
         self._door.leave(self._entered)
+        # aiohttp's heartbeat leaves a cycle, which would hold the socket until a full collection.
+        self._data_received_cb = None
 
 
 @asynccontextmanager

@@ -101,6 +101,9 @@ class Link:
         # Only this frees a socket whose reader has stopped.
         if not self._transport.is_closing() or self._transport.get_write_buffer_size():
             self._transport.abort()
+        if failure := self._ws.exception():
+            # Its frames hold the socket that holds it.
+            failure.__traceback__ = failure.__context__ = None
 
 
 def _header(size: int) -> bytes:

@@ -82,6 +82,7 @@ async def follow_game(request: web.Request) -> web.StreamResponse:
                 dismiss(link, node.refusal_for(error))
             finally:
                 node.farewells.discard(farewell)
+                ws.link = None  # The cycle would hold the socket until a full collection.
     return ws
 
 
