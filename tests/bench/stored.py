@@ -110,13 +110,13 @@ def main():
         type=int,
         nargs="+",
         default=[1_000, 100_000],
-        help="finished ones; 1%% more are on a timer",
+        help="finished ones; a tenth as many more are on a timer",
     )
     rows = {}
     for finished in parser.parse_args().games:
         with rig.postgres() as cluster:
             url = create_database(cluster.url)
-            asyncio.run(fill(cluster, url, finished, finished // 100))
+            asyncio.run(fill(cluster, url, finished, finished // 10))
             rows[f"{finished:,} games"] = asyncio.run(measure(cluster, url))
     rig.print_table(rows, *next(iter(rows.values())))
 
