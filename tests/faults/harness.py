@@ -26,7 +26,7 @@ class Plan:
     faults: int = 1000
     commands: int = 100_000
     # Seconds before they stop regardless, and then for the games to finish.
-    most_seconds: float = 1080
+    most_seconds: float = 1300
     settling: float = 120
     nodes: int = 3
     tables: int = 80
