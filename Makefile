@@ -22,7 +22,7 @@ serve: .venv/.server
 	@exec $(BIN)/dixit serve $(ARGS)
 
 test: .venv/.dev tests/specs/node_modules tests/deploy/node_modules clients/javascript/node_modules
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 faults: .venv/.dev
 	nice -n 5 $(BIN)/python -m tests.faults $(ARGS)
