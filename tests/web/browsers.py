@@ -46,7 +46,9 @@ class Person:
         self.confirm = page.locator(".move > .primary")
 
     def button(self, name):
-        return self.page.get_by_role("button", name=name).last
+        # Cards are buttons too, and a case-blind "Close" would find one with "closed eyes".
+        named = re.compile(re.escape(name)) if isinstance(name, str) else name
+        return self.page.get_by_role("button", name=named).last
 
     def field(self, name):
         return self.page.get_by_label(name, exact=True)
