@@ -76,7 +76,7 @@ async def test_a_loser_adds_nothing_and_costs_the_others_nothing(database, appen
     assert await appender.append(*winner)
     late = appender.append(*joining(one, "Bo", "Cy", "Di")), appender.append(*joining(two, "Ed"))
     assert await asyncio.gather(*late) == [False, True]
-    assert await games.read(database, "one", 2) == winner[2]
+    assert (await games.read(database, "one"))[1:] == winner[2]
 
 
 async def test_the_same_seq_in_another_history_loses(database, appender):

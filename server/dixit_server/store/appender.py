@@ -1,4 +1,4 @@
-"""Group commit: whatever queued during one flush is the next flush."""
+"""Group commit: many games' appends in one statement."""
 
 import asyncio
 import time
@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from dixit_server.rules import events as e
-from dixit_server.store.database import STATEMENT_ERRORS, Database
+from dixit_server.store.batches import Batches
+from dixit_server.store.database import Database
 from dixit_server.store.rows import Head, Row, as_json
 
 _APPEND = f"SELECT append_events({', '.join(f'${n}' for n in range(1, 17))})"
-_GAMES_PER_FLUSH = 500
 # Most events are these, and they change nothing that a list of games shows.
 _WITHIN_A_ROUND = (e.VoteCast, e.CardsPlayed, e.ClueGiven, e.TableRevealed, e.DeadlineSet)
 
@@ -20,17 +20,15 @@ class _Append(Struct):
     expected: tuple[int, int]
     head: Head
     rows: Sequence[Row]
-    won: asyncio.Future[bool]
 
 
 class Appender:
-    """`on_commit` hears which games each flush advanced, and how many seconds it took."""
+    """`on_commit` hears which games each commit advanced, and how many seconds it took."""
 
     def __init__(self, database: Database, on_commit: Callable[[list[str], float], None]) -> None:
         self._database = database
         self._on_commit = on_commit
-        self._queue: list[_Append] = []
-        self._flushing: asyncio.Task[None] | None = None
+        self._batches = Batches(self._commit)
 
     def append(
         self, expected: tuple[int, int], head: Head, rows: Sequence[Row]
@@ -40,45 +38,18 @@ class Appender:
         A game may have one append outstanding. After Unavailable the rows may yet appear; but they
         and any later attempt expect the same head, so at most one of them ever wins.
         """
-        won: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        self._queue.append(_Append(expected, head, rows, won))
-        if self._flushing is None:
-            self._flushing = asyncio.create_task(self._flush_all())
-        return won
+        return self._batches.ask(_Append(expected, head, rows))
 
     async def close(self) -> None:
-        if self._flushing is not None:
-            self._flushing.cancel()
-            await asyncio.wait([self._flushing])
+        await self._batches.close()
 
-    async def _flush_all(self) -> None:
-        try:
-            while self._queue:
-                batch, self._queue = self._queue[:_GAMES_PER_FLUSH], self._queue[_GAMES_PER_FLUSH:]
-                await self._flush(batch)
-        finally:
-            self._flushing = None
-
-    async def _flush(self, batch: list[_Append]) -> None:
+    async def _commit(self, batch: list[_Append]) -> list[bool]:
         began = time.perf_counter()
-        try:
-            async with self._database.connection(for_appends=True) as connection:
-                winners: list[str] = await connection.fetchval(_APPEND, *_columns(batch))
-        except Exception as error:  # noqa: BLE001
-            if len(batch) > 1 and isinstance(error, (*STATEMENT_ERRORS, ValueError)):
-                # One game's bad row has rolled back all the others.
-                await self._flush(batch[: len(batch) // 2])
-                await self._flush(batch[len(batch) // 2 :])
-                return
-            for append in batch:
-                if not append.won.done():
-                    append.won.set_exception(error)
-            return
-        won = set(winners)
-        for append in batch:
-            if not append.won.done():
-                append.won.set_result(append.head.game.id in won)
+        async with self._database.connection(for_appends=True) as connection:
+            winners: list[str] = await connection.fetchval(_APPEND, *_columns(batch))
         self._on_commit(winners, time.perf_counter() - began)
+        won = set(winners)
+        return [append.head.game.id in won for append in batch]
 
 
 def _columns(batch: list[_Append]) -> list[tuple[object, ...]]:

@@ -26,7 +26,16 @@ SELECT EXISTS (SELECT FROM head)
 
 _READ = """
 SELECT seq, at, event::text, player, command_id, token_hash
-FROM events WHERE game_id = $1 AND seq >= $2 ORDER BY seq
+FROM events WHERE game_id = $1 ORDER BY seq
+"""
+
+_TAILS = """
+SELECT asked.place, tail.*
+FROM unnest($1::text[], $2::int[]) WITH ORDINALITY AS asked (game, first, place), LATERAL (
+    SELECT seq, at, event::text, player, command_id, token_hash
+    FROM events WHERE game_id = asked.game AND seq >= asked.first OFFSET 0
+) AS tail
+ORDER BY asked.place, tail.seq
 """
 
 _LISTED = """
@@ -69,14 +78,23 @@ async def create(connection: Connection, head: Head, rows: Sequence[Row]) -> boo
     return created
 
 
-async def read(database: Database, game: str, first: int = 1) -> list[Row]:
-    """A game's rows from `first` on; none if there is no such game."""
-    return [
-        Row(Entry(seq, at, decode_event(event)), player, command_id, token_hash)
-        for seq, at, event, player, command_id, token_hash in await database.fetch(
-            _READ, game, first
-        )
-    ]
+async def read(database: Database, game: str) -> list[Row]:
+    """All of a game's rows; none if there is no such game."""
+    return [_row(*columns) for columns in await database.fetch(_READ, game)]
+
+
+async def tails(database: Database, asked: Sequence[tuple[str, int]]) -> list[list[Row]]:
+    """For each `(game, seq)`, the rows from that one on."""
+    found: list[list[Row]] = [[] for _ in asked]
+    for place, *columns in await database.fetch(_TAILS, *zip(*asked, strict=True)):
+        found[place - 1].append(_row(*columns))
+    return found
+
+
+def _row(
+    seq: int, at: int, event: str, player: str | None, command_id: str | None, token: bytes | None
+) -> Row:
+    return Row(Entry(seq, at, decode_event(event)), player, command_id, token)
 
 
 async def heads(database: Database, games: Sequence[str]) -> dict[str, tuple[int, int]]:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 import structlog
 
@@ -12,6 +13,7 @@ from dixit_server.rules.actions import ReplaceHost
 from dixit_server.rules.refusal import Refusal
 from dixit_server.store import games, sounds
 from dixit_server.store.appender import Appender
+from dixit_server.store.batches import Batches
 from dixit_server.store.clock import now_ms
 from dixit_server.store.database import Database
 from dixit_server.tables import chores
@@ -30,7 +32,9 @@ _LOADS_PER_SWEEP = 400
 
 class Hall:
     def __init__(self, database: Database, shelf: Shelf, mint: Mint, timing: Timing) -> None:
-        self.services = Services(database, Appender(database, self._committed), shelf, timing)
+        appender = Appender(database, self._committed)
+        tails = Batches(partial(games.tails, database))
+        self.services = Services(database, appender, tails, shelf, timing)
         self.mint = mint
         self.tables: dict[str, Table] = {}
         self.peers = Peers(database, self.tables, timing)
@@ -136,6 +140,7 @@ async def open_hall(database: Database, timing: Timing) -> AsyncIterator[Hall]:
         await asyncio.wait(tasks)
         await asyncio.gather(*(table.close() for table in hall.tables.values()))
         await hall.services.appender.close()
+        await hall.services.tails.close()
         with suppress(Refusal, TimeoutError):
             await asyncio.wait_for(hall.peers.leave(), 0.5)
 

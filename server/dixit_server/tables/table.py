@@ -12,8 +12,10 @@ from dixit_server.decks.shelf import Shelf
 from dixit_server.rules.refusal import Refusal
 from dixit_server.store import games
 from dixit_server.store.appender import Appender
+from dixit_server.store.batches import Batches
 from dixit_server.store.clock import now_ms
 from dixit_server.store.database import Database
+from dixit_server.store.rows import Row
 from dixit_server.tables import chores
 from dixit_server.tables.audience import Audience
 from dixit_server.tables.draft import Draft
@@ -33,6 +35,7 @@ class Services(Struct, frozen=True):
 
     database: Database
     appender: Appender
+    tails: Batches[tuple[str, int], list[Row]]
     shelf: Shelf
     timing: Timing
 
@@ -145,14 +148,13 @@ class Table:
 
     async def _read(self) -> bool:
         """Bring the log up to date with Postgres, and return whether that changed it."""
-        database = self._services.database
         if self.updates is not None:
             log = self.updates.log
-            rows = await games.read(database, self.id, log.game.seq)
+            rows = await self._services.tails.ask((self.id, log.game.seq))
             if rows and rows[0].entry.at == log.position.at:
                 log.replay(rows[1:])
                 return len(rows) > 1
-        rows = await games.read(database, self.id)
+        rows = await games.read(self._services.database, self.id)
         if self.updates is not None:
             logger.warning("history_changed" if rows else "game_gone", game=self.id)
         self.updates = Updates(Log(rows)) if rows else None
