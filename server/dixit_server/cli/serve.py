@@ -1,7 +1,6 @@
 """`dixit serve`."""
 
 import asyncio
-import gc
 import resource
 import signal
 import socket
@@ -19,6 +18,7 @@ from dixit_server.api.app import open_app
 from dixit_server.api.connections import accepting
 from dixit_server.api.options import Allowances, Options
 from dixit_server.cli import addresses
+from dixit_server.cli.collector import collecting_by_the_clock
 from dixit_server.cli.database import Source, database_options
 from dixit_server.cli.logs import configure_logging
 from dixit_server.cli.terminal import plain
@@ -100,11 +100,11 @@ async def _serve(url: str, listener: socket.socket, options: Options, source: So
             if signum != signal.SIGHUP or signal.getsignal(signum) != signal.SIG_IGN:  # nohup
                 asyncio.get_running_loop().add_signal_handler(signum, stop.set)
         address = addresses.local_url(listener)
-        async with accepting(app, listener):
-            _collect_less_often()
-            _announce(address, options.lan_url, source)
-            await stop.wait()
-            logger.info("stopping")
+        with collecting_by_the_clock():
+            async with accepting(app, listener):
+                _announce(address, options.lan_url, source)
+                await stop.wait()
+                logger.info("stopping")
 
 
 def _announce(address: str, lan_url: str | None, source: Source) -> None:
@@ -124,13 +124,6 @@ def _allow_many_sockets() -> None:
     if 0 <= soft < wanted:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-
-
-def _collect_less_often() -> None:
-    """Moves make no cycles, so looking for them after every 700 allocations is time lost."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
 
 
 def _fastest_loop() -> asyncio.AbstractEventLoop:
