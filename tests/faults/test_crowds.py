@@ -35,3 +35,20 @@ async def test_a_flood_on_many_sockets_is_answered_a_few_frames_at_a_time(server
         await link.send({"type": "ping"})
     await most_in_one_turn(lambda: len(answered), 2 * CROWD)
     assert await most_in_one_turn(lambda: len(answered), 10 * CROWD) <= CROWD / 3
+
+
+async def test_spectators_hear_of_a_move_a_few_at_a_time(server):
+    class Spectator:
+        player = None
+
+        def deliver(self):
+            if table.log.game.seq > before:
+                heard.add(self)
+
+    ann, heard = await server.create(), set()
+    table = server.node.hall.tables[ann.game]
+    before = table.log.game.seq
+    for _ in range(10 * CROWD):
+        table.audience.add(Spectator())
+    most, _ = await asyncio.gather(most_in_one_turn(heard.__len__, 10 * CROWD), ann.do("add_bot"))
+    assert most <= CROWD

@@ -1,6 +1,7 @@
 """Puts a server together."""
 
 import asyncio
+import math
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -17,8 +18,13 @@ from dixit_server.api.specs.documents import spec_routes
 from dixit_server.store.database import Database
 from dixit_server.tables.hall import open_hall
 
-# A compressed body could be any size; nothing that a client sends is worth compressing.
-HANDLER_ARGS: dict[str, Any] = {"auto_decompress": False, "max_field_size": 32 * 1024}
+HANDLER_ARGS: dict[str, Any] = {
+    # A compressed body could be any size; nothing that a client sends is worth compressing.
+    "auto_decompress": False,
+    "max_field_size": 32 * 1024,
+    # aiohttp would round heartbeats up to whole seconds, and so ping a crowd all at once.
+    "timeout_ceil_threshold": math.inf,
+}
 
 
 @asynccontextmanager

@@ -49,6 +49,9 @@ class Crowd(msgspec.Struct, frozen=True):
         return Crowd(self.online | other.online, self.watching + other.watching)
 
 
+NOBODY = Crowd()
+
+
 async def check_in(database: Database, node: str, lifetime: float) -> tuple[bool, bool]:
     """Say that `node` lives. Returns whether it was still known, and whether it has peers."""
     ((known, peers),) = await database.fetch(_CHECK_IN, node, lifetime)
@@ -69,7 +72,7 @@ async def elsewhere(database: Database, node: str, games: Sequence[str]) -> dict
     crowds: dict[str, Crowd] = {}
     sql = "SELECT game_id, online, watching FROM presence WHERE game_id = ANY ($2) AND node <> $1"
     for game, online, watching in await database.fetch(sql, node, games):
-        crowds[game] = crowds.get(game, Crowd()) | Crowd(frozenset(online), watching)
+        crowds[game] = crowds.get(game, NOBODY) | Crowd(frozenset(online), watching)
     return crowds
 
 

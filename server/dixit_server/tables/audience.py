@@ -7,10 +7,10 @@ from typing import Protocol
 from dixit_protocol.v1 import PlayerId, Presence
 from dixit_server.rules.game import Game
 from dixit_server.store.clock import now_ms
-from dixit_server.store.nodes import Crowd
+from dixit_server.store.nodes import NOBODY, Crowd
 
-_FOLLOWERS_PER_TURN = 100
-_NOBODY = Crowd()
+# A move takes about ten turns of the loop, and each waits for this many writes.
+_FOLLOWERS_PER_TURN = 25
 
 
 class Follower(Protocol):
@@ -24,15 +24,15 @@ class Follower(Protocol):
 
 class Audience:
     def __init__(self) -> None:
-        self.elsewhere = Crowd()
-        self.published = Crowd()
+        self.elsewhere = NOBODY
+        self.published = NOBODY
         # Rises when followers should be told who is present.
         self.roll_call = 0
         self._players: dict[Follower, None] = {}
         self._spectators: dict[Follower, None] = {}
         self._asked_until: dict[PlayerId, float] = {}
         self._here: Crowd | None = None
-        self._told = Crowd()
+        self._told = NOBODY
         self._recount: asyncio.TimerHandle | None = None
         self._spreading = False
         self._news = False
@@ -65,7 +65,7 @@ class Audience:
         return self._here
 
     def everywhere(self) -> Crowd:
-        return self.here() if self.elsewhere == _NOBODY else self.here() | self.elsewhere
+        return self.here() if self.elsewhere == NOBODY else self.here() | self.elsewhere
 
     def presence(self, game: Game, crowd: Crowd | None = None) -> Presence:
         """Those who have left their seats count as watching."""
@@ -74,17 +74,20 @@ class Audience:
         watching = crowd.watching + len(crowd.online) - len(online)
         return Presence(online=online, watching=watching, now=now_ms())
 
+    def recount(self) -> None:
+        """Catch the changes that no socket makes: on other nodes, and by requests growing old."""
+        if self.everywhere() != self._told:
+            self._recount_soon()
+
     def _recount_soon(self) -> None:
         """The larger the audience, the less often it is told of every coming and going."""
         self._here = None
         if self._recount is None:
-            delay = 0.1 + len(self) / 1000
-            self._recount = asyncio.get_running_loop().call_later(delay, self.recount)
+            delay = min(5, 0.1 + len(self) / 1000)
+            self._recount = asyncio.get_running_loop().call_later(delay, self._call_roll)
 
-    def recount(self) -> None:
-        if self._recount is not None:
-            self._recount.cancel()
-            self._recount = None
+    def _call_roll(self) -> None:
+        self._recount = None
         crowd = self.everywhere()
         if crowd != self._told:
             self._told = crowd

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from dixit_server.store import games, nodes
 from dixit_server.store.database import Database, Unavailable
-from dixit_server.store.nodes import Crowd
+from dixit_server.store.nodes import NOBODY, Crowd
 from dixit_server.tables.table import Table
 from dixit_server.tables.timing import Timing
 
@@ -32,14 +32,14 @@ class Peers:
             self._have_news.set()
 
     def forget(self, table: Table) -> None:
-        if table.audience.published != Crowd():
+        if table.audience.published != NOBODY:
             self._forgotten.add(table.id)
 
     async def crowd(self, table: Table) -> Crowd:
         """Who is connected to a game, on all nodes, as freshly as can be known."""
         if self._have_peers:
             crowds = await nodes.elsewhere(self._database, self._node, [table.id])
-            table.audience.elsewhere = crowds.get(table.id, Crowd())
+            table.audience.elsewhere = crowds.get(table.id, NOBODY)
         return table.audience.everywhere()
 
     @property
@@ -96,16 +96,16 @@ class Peers:
 
     async def _share_presence(self, tables: list[Table], *, afresh: bool) -> None:
         here = {table: table.audience.here() for table in tables}
-        changes = dict.fromkeys(self._forgotten, Crowd())
+        changes = dict.fromkeys(self._forgotten, NOBODY)
         changes |= {t.id: c for t, c in here.items() if afresh or c != t.audience.published}
         if changes:
             await nodes.publish(self._database, self._node, changes)
             self._forgotten -= changes.keys()
-        attended = [table.id for table, crowd in here.items() if crowd != Crowd()]
+        attended = [table.id for table, crowd in here.items() if crowd != NOBODY]
         elsewhere = {}
         if self._have_peers and attended:
             elsewhere = await nodes.elsewhere(self._database, self._node, attended)
         for table, crowd in here.items():
             table.audience.published = crowd
-            table.audience.elsewhere = elsewhere.get(table.id, Crowd())
+            table.audience.elsewhere = elsewhere.get(table.id, NOBODY)
             table.audience.recount()
