@@ -33,6 +33,7 @@ class SocketFollower:
     def __init__(self, link: Link, table: Table, hello: Hello) -> None:
         """Welcome a client to a table that has just caught up."""
         log = table.log
+        assert table.updates is not None
         self.table = table
         self.token = None if hello.token is None else hashed(hello.token)
         self.player = None if self.token is None else log.position.keys.seat_of(self.token)
@@ -66,24 +67,28 @@ class SocketFollower:
             self.deliver()
 
     def deliver(self) -> None:
-        link, updates = self._link, self._updates
-        if not link.open or updates is None or not self._still_welcome():
+        link, updates, table = self._link, self._updates, self.table
+        latest, roll_call = len(updates.log.entries), table.audience.roll_call
+        news = self._cursor < latest or self._answers or self._roll_call != roll_call
+        if not (news or table.updates is not updates):
+            return
+        if not link.open or not self._still_welcome():
             return
         if link.congested:
             link.when_clear(self.deliver)
             return
-        frames, log = [], updates.log
-        if self._cursor < len(log.entries):
+        frames = []
+        if self._cursor < latest:
             frame, self._cursor = updates.after(self._cursor, self.player, self._views)
             frames.append(frame)
-        if self._cursor < len(log.entries):
+        if self._cursor < latest:
             link.when_clear(self.deliver)
         else:
             frames += self._answers
             self._answers.clear()
-            if self._roll_call != self.table.audience.roll_call:
-                self._roll_call = self.table.audience.roll_call
-                frames.append(encode(self.table.audience.presence(log.game)))
+            if self._roll_call != roll_call:
+                self._roll_call = roll_call
+                frames.append(encode(table.audience.presence(updates.log.game)))
         link.send(*frames)
 
     def _still_welcome(self) -> bool:
@@ -93,7 +98,7 @@ class SocketFollower:
             else:
                 self._link.close(Close.RECONNECT)
             return False
-        keys = self.table.log.position.keys
+        keys = self._updates.log.position.keys
         if self.token is not None and keys is not self._keys:
             self._keys = keys
             try:

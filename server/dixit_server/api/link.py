@@ -44,7 +44,7 @@ class Link:
 
     def send(self, *frames: bytes) -> None:
         if frames and self.open:
-            self._transport.write(b"".join([_header(len(frame)) + frame for frame in frames]))
+            self._transport.write(b"".join(map(_framed, frames)))
 
     def when_clear(self, resume: Callable[[], None]) -> None:
         """Call `resume` on a later turn of the loop, once the reader has made room."""
@@ -106,10 +106,10 @@ class Link:
             failure.__traceback__ = failure.__context__ = None
 
 
-def _header(size: int) -> bytes:
-    """The start of an unmasked, unfragmented text frame (RFC 6455, section 5.2)."""
-    if size < 126:
-        return struct.pack("!BB", 0x81, size)
+def _framed(text: bytes) -> bytes:
+    """An unmasked, unfragmented text frame (RFC 6455, section 5.2)."""
+    if (size := len(text)) < 126:
+        return struct.pack("!BB", 0x81, size) + text
     if size < 65536:
-        return struct.pack("!BBH", 0x81, 126, size)
-    return struct.pack("!BBQ", 0x81, 127, size)
+        return struct.pack("!BBH", 0x81, 126, size) + text
+    return struct.pack("!BBQ", 0x81, 127, size) + text
