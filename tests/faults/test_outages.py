@@ -44,7 +44,7 @@ async def test_play_waits_out_an_outage_and_resumes_by_itself(postgres, start_se
     assert await not_ready(server) and await server.get("healthz")
     await eventually(lambda: now_ms() > deadline)
     assert len(server.node.hall.tables[ann.game]._queue) <= 1
-    assert len(server.node.hall.services.appender._queue) == 0
+    assert len(server.node.hall.services.appender._batches._queue) == 0
 
     back = now_ms()
     set_patience(PATIENCE, database)

@@ -1,6 +1,8 @@
 """The database's side of the log: appending, refusing changes, and migrating."""
 
 import asyncio
+from functools import partial
+from unittest.mock import AsyncMock
 
 import asyncpg
 import pytest
@@ -11,6 +13,7 @@ from dixit_server.rules.decide import create
 from dixit_server.rules.rulesets import default_settings
 from dixit_server.store import games, migrate
 from dixit_server.store.appender import Appender
+from dixit_server.store.batches import Batches
 from dixit_server.store.database import DatabaseError, open_database
 from dixit_server.store.rows import Head
 from dixit_server.tables.draft import Draft
@@ -89,6 +92,26 @@ async def test_one_bad_row_fails_only_its_own_game(database, appender):
     appends[2][2][0] = replace(appends[2][2][0], command_id="\0")
     won = await asyncio.gather(*(appender.append(*a) for a in appends), return_exceptions=True)
     assert isinstance(won.pop(2), asyncpg.DataError) and won == [True] * 4
+
+
+async def test_tails_asked_for_together_share_one_query(database, appender, monkeypatch):
+    one, two = [joining(await new_game(database, name), "Ann") for name in ("one", "two")]
+    assert await appender.append(*one) and await appender.append(*two)
+    monkeypatch.setattr(database, "fetch", fetch := AsyncMock(wraps=database.fetch))
+    tails = Batches(partial(games.tails, database))
+    asked = [("two", 3), ("gone", 1), ("one", 2), ("two", 4)]
+    assert await asyncio.gather(*map(tails.ask, asked)) == [two[2][1:], [], one[2], []]
+    assert fetch.await_count == 1
+
+
+async def test_an_unreadable_tail_fails_only_its_own_game(database):
+    for name in ("one", "newer", "two"):
+        await new_game(database, name)
+    await database.fetch("""INSERT INTO events VALUES (1, 2, 'newer', '{"type":"unheard_of"}')""")
+    tails = Batches(partial(games.tails, database))
+    asked = [tails.ask((name, 1)) for name in ("one", "newer", "two")]
+    one, newer, two = await asyncio.gather(*asked, return_exceptions=True)
+    assert isinstance(newer, ValueError) and len(one) == len(two) == 1
 
 
 async def test_rival_nodes_in_opposite_orders_neither_deadlock_nor_both_win(database, database_url):
