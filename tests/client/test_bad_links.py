@@ -119,13 +119,14 @@ async def test_a_game_whose_links_keep_dropping_has_no_gap_or_repeat(proxy, serv
     spectator = await client.watch(games[0].link, from_start=True)
     await games[0].start_game()
     playing = asyncio.create_task(play_out(games))
-    seqs, links = [], proxy.accepted
-    async for entry in spectator.events():
-        seqs.append(entry.seq)
+    links = proxy.accepted
+    # A player sets the pace: the game could end while the spectator waits to reconnect.
+    async for entry in games[0].events():
         if entry.seq % 4 == 0:
             proxy.drop()
     await playing
-    assert proxy.accepted > links + 10
+    seqs = [entry.seq async for entry in spectator.events()]
+    assert proxy.accepted >= links + 2 * len(games)
     assert seqs == list(range(1, games[0].view.seq + 1))
     for game in games:
         assert game.view == await servers_view(server, game.view.game, game.seat.token)
