@@ -1,28 +1,52 @@
 """Many sockets at a human pace, and many spectators of one game."""
 
+import argparse
+from concurrent.futures import ThreadPoolExecutor
+
 from tests.bench import rig
+
+# The driver has one address, and so about 28,000 ports. Many machines allow 20,000 open files.
+MOST = 19_000
+ACKS = ("ack_p50_ms", "ack_p99_ms", "ack_worst_ms")
+
+
+def players(cluster, sockets, seconds):
+    with rig.dixit(cluster) as server:
+        pace = {"think": 5, "warmUp": 20, "seconds": seconds}
+        return rig.drive(server, cluster, games=-(-sockets // 6), **pace)
+
+
+def gallery(cluster, spectators, seconds):
+    """The other games have a driver of their own, which the crowd's frames cannot hold up."""
+    with rig.dixit(cluster) as server, ThreadPoolExecutor(1) as thread:
+        runs, pace = [], {"games": 50, "think": 0.5, "warmUp": 3, "seconds": seconds - 7}
+
+        def start_others():
+            runs.append(thread.submit(rig.drive, server, **pace))
+
+        if not spectators:
+            return rig.drive(server, **pace)
+        crowd = rig.drive(
+            server, games=0, spectators=spectators, seconds=seconds, on_measuring=start_others
+        )
+        return crowd | {column: runs[0].result()[column] for column in ACKS}
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sockets", type=int, nargs="*", default=[1_000, 10_000, MOST])
+    parser.add_argument("--spectators", type=int, nargs="*", default=[0, 200, 2_000, MOST])
+    parser.add_argument("--seconds", type=int, default=60)
+    chosen = parser.parse_args()
     with rig.postgres() as cluster:
-        rows = {}
-        for sockets in (1_000, 10_000):
-            with rig.dixit(cluster) as server:
-                pace = {"think": 5, "warmUp": 20, "seconds": 30}
-                rows[f"{sockets:,} sockets"] = rig.drive(
-                    server, cluster, games=-(-sockets // 6), **pace
-                )
-        rig.print_table(rows, "actions_per_second", "kb_per_socket", "ack_p50_ms", "ack_p99_ms")
-
-        rows = {}
-        for spectators in (0, 200, 2_000):
-            with rig.dixit(cluster) as server:
-                others = {"games": 50, "think": 0.5, "warmUp": 5, "seconds": 25}
-                rows[f"{spectators:,} spectators"] = rig.drive(
-                    server, spectators=spectators, **others
-                )
         rig.print_table(
-            rows, "last_spectator_p50_ms", "last_spectator_p99_ms", "ack_p50_ms", "ack_p99_ms"
+            {f"{n:,} sockets": players(cluster, n, chosen.seconds) for n in chosen.sockets},
+            *("actions_per_second", "cpu_us", "kb_per_socket", *ACKS),
+        )
+        rig.print_table(
+            {f"{n:,} spectators": gallery(cluster, n, chosen.seconds) for n in chosen.spectators},
+            *(f"last_spectator_{name}_ms" for name in ("p50", "p99", "worst")),
+            *ACKS,
         )
 
 

@@ -93,7 +93,7 @@ def peer(name, *arguments):
         process.wait()
 
 
-def drive(subject, cluster=None, **options):
+def drive(subject, cluster=None, *, on_measuring=lambda: None, **options):
     """Run the driver. Postgres's CPU time is counted if its `cluster` is given."""
     command = [
         "node",
@@ -110,8 +110,10 @@ def drive(subject, cluster=None, **options):
                 "postgres": cpu_seconds([cluster.pid] if cluster else []),
                 "memory": sum(map(resident_bytes, subject.pids)),
             }
+            if stage["stage"] == "measuring":
+                on_measuring()
     assert driver.returncode == 0, "The driver failed."
-    end, seats = at["measured"], at["joined"]["seats"]
+    end, sockets = at["measured"], at["joined"]["sockets"]
 
     def spent(what, first="measuring", last="measured"):
         return at[last][what] - at[first][what]
@@ -122,13 +124,12 @@ def drive(subject, cluster=None, **options):
         "cpu_us": (spent("server") + spent("postgres")) * 1e6 / actions,
         "postgres_us": spent("postgres") * 1e6 / actions,
         "driver_us": end["driver_cpu"] * 1e6 / actions,
-        "ack_p50_ms": end["ack"]["p50"],
-        "ack_p99_ms": end["ack"]["p99"],
+        **{f"ack_{name}_ms": value for name, value in end["ack"].items()},
         "bytes": end["bytes"] / actions,
         "join_cpu_us": sum(spent(w, "joining", "joined") for w in ("server", "postgres"))
         * 1e6
-        / seats,
-        "kb_per_socket": spent("memory", "joining") / 1000 / seats,
+        / sockets,
+        "kb_per_socket": spent("memory", "joining") / 1000 / sockets,
         **{f"last_spectator_{name}_ms": value for name, value in end["spread"].items()},
     }
 

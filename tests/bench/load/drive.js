@@ -32,7 +32,9 @@ const othersThan = (game, teller) => game.seats.filter((seat) => seat !== teller
 
 async function playOn(prepared) {
   for (;;) {
-    const game = options.endless ? prepared.pop() : (prepared.pop() ?? (await target.open(options)));
+    const game = options.endless
+      ? prepared.pop()
+      : (prepared.pop() ?? (await target.open(options)));
     for (let round = 1; round <= (options.endless ? options.rounds : 8); round++) {
       const teller = game.seats[(round - 1) % PLAYERS];
       await act(game, "clue", teller, round);
@@ -54,7 +56,7 @@ async function playToTheGallery(game, heardByAll) {
         await sleep(250);
         await game.ready(seat, phase, round);
         const began = performance.now();
-        await Promise.all([heardByAll(), game[phase](seat, round)]);
+        await Promise.all([heardByAll(), act(game, phase, seat, round)]);
         spreads.push(performance.now() - began);
       }
     }
@@ -74,7 +76,7 @@ async function several(count, build) {
 function percentiles(samples) {
   const sorted = Float64Array.from(samples).sort();
   const at = (share) => sorted[Math.floor(sorted.length * share)];
-  return { p50: at(0.5), p99: at(0.99) };
+  return { p50: at(0.5), p99: at(0.99), worst: sorted.at(-1) };
 }
 
 const stuck = () => Promise.reject(new Error("The run is stuck"));
@@ -82,7 +84,6 @@ setTimeout(stuck, (options.seconds + 600) * 1000);
 
 report("joining");
 const games = await several(options.games * options.prepared, () => target.open(options));
-report("joined", { seats: games.length * PLAYERS });
 if (options.spectators) {
   const game = await target.open(options);
   let unheard, done;
@@ -94,6 +95,7 @@ if (options.spectators) {
     });
   });
 }
+report("joined", { sockets: games.length * PLAYERS + options.spectators });
 for (let slot = 0; slot < options.games; slot++) playOn(games.splice(0, options.prepared));
 await sleep(options.warmUp * 1000);
 

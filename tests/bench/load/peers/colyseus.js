@@ -44,8 +44,9 @@ class Dixit extends Room {
   onCreate() {
     this.state = new State();
     for (const _ of this.game.hands) this.state.players.push(new Player());
-    for (const type of ["clue", "play", "vote"]) {
-      this.onMessage(type, (client, body) => this.move(client, rules[type], [body].flat()));
+    const moves = { clue: rules.clue, play: rules.play, vote: rules.vote };
+    for (const [type, rule] of Object.entries(moves)) {
+      this.onMessage(type, (client, body) => this.move(client, rule, [body].flat()));
     }
   }
 
@@ -64,7 +65,12 @@ class Dixit extends Room {
 
   tell() {
     const { game, state } = this;
-    Object.assign(state, { round: game.round, phase: game.phase, teller: game.teller, clue: game.clue });
+    Object.assign(state, {
+      round: game.round,
+      phase: game.phase,
+      teller: game.teller,
+      clue: game.clue,
+    });
     mirror(state.table, game.table);
     state.players.forEach((player, seat) => {
       player.score = game.scores[seat];

@@ -7,7 +7,16 @@ export function deal(shuffle) {
   const pile = shuffle(Array.from({ length: 84 }, (_, card) => card));
   const hands = blank().map(() => pile.splice(0, HAND));
   const round = { round: 1, phase: "clue", teller: 0, clue: "", table: [] };
-  return { ...round, pile, hands, discards: [], played: blank(), votes: blank(), scores: blank().fill(0), last: null };
+  return {
+    ...round,
+    pile,
+    hands,
+    discards: [],
+    played: blank(),
+    votes: blank(),
+    scores: blank().fill(0),
+    last: null,
+  };
 }
 
 function layDown(game, seat, position) {
@@ -24,7 +33,8 @@ export function clue(game, seat, _shuffle, position, text) {
 
 export function play(game, seat, shuffle, position) {
   if (game.phase !== "play" || !layDown(game, seat, position)) return false;
-  if (!game.played.includes(null)) Object.assign(game, { table: shuffle([...game.played]), phase: "vote" });
+  if (!game.played.includes(null))
+    Object.assign(game, { table: shuffle([...game.played]), phase: "vote" });
   return true;
 }
 
@@ -51,7 +61,14 @@ function score(game, shuffle) {
   if (game.pile.length < PLAYERS) game.pile = shuffle([...game.pile, ...game.discards.splice(0)]);
   for (const hand of game.hands) hand.push(game.pile.pop());
   Object.assign(game, { round: game.round + 1, phase: "clue", teller: (teller + 1) % PLAYERS });
-  Object.assign(game, { last: { played, votes }, played: blank(), votes: blank(), table: [], clue: "" });
+  Object.assign(game, {
+    last: { played, votes },
+    played: blank(),
+    votes: blank(),
+    table: [],
+    clue: "",
+  });
 }
 
-export const hasMoved = (game, seat) => (game.phase === "vote" ? game.votes : game.played)[seat] !== null;
+export const hasMoved = (game, seat) =>
+  (game.phase === "vote" ? game.votes : game.played)[seat] !== null;

@@ -29,5 +29,10 @@ export async function open({ urls: [url] }) {
       const action = { type: "MAKE_MOVE", payload: { type, args, playerID, credentials } };
       return seat.ask(event("update", action, 0, matchID, playerID));
     };
-  return { seats, clue: move("clue", 0, "Far from home"), play: move("play", 0), vote: move("vote", 0) };
+  return {
+    seats,
+    clue: move("clue", 0, "Far from home"),
+    play: move("play", 0),
+    vote: move("vote", 0),
+  };
 }

@@ -5,7 +5,9 @@ const ACK = Buffer.from('{"type":"ack"');
 const begins = (data, start) => data.compare(start, 0, start.length, 0, start.length) === 0;
 const listAfter = (text, key) => {
   const from = text.indexOf(key);
-  return from < 0 ? null : JSON.parse(text.slice(from + key.length - 1, text.indexOf("]", from) + 1));
+  return from < 0
+    ? null
+    : JSON.parse(text.slice(from + key.length - 1, text.indexOf("]", from) + 1));
 };
 
 function hear(data, seat) {
