@@ -6,7 +6,7 @@ from yarl import URL
 
 from dixit_protocol.v1 import bodies
 from dixit_protocol.v1.codec import decode
-from dixit_server.api.decks import deck_routes
+from dixit_server.api.routes.decks import deck_routes
 from dixit_server.rules.refusal import Refusal
 from tests.decks.samples import deck_of
 

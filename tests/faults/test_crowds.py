@@ -2,7 +2,7 @@
 
 import asyncio
 
-from dixit_server.api import sockets
+from dixit_server.api.sockets import conversation
 
 CROWD = 60
 
@@ -28,9 +28,9 @@ async def test_hellos_that_come_together_are_welcomed_a_few_at_a_time(server):
 async def test_a_flood_on_many_sockets_is_answered_a_few_frames_at_a_time(server, monkeypatch):
     ann, answered = await server.create(), []
     links = await asyncio.gather(*(ann.hello() for _ in range(CROWD)))
-    monkeypatch.setattr(sockets, "now_ms", lambda: answered.append("pong") or 0)
+    monkeypatch.setattr(conversation, "now_ms", lambda: answered.append("pong") or 0)
     # With no rest to spread them out, all would be due in every turn.
-    monkeypatch.setattr("dixit_server.api.link._REST", 0)
+    monkeypatch.setattr("dixit_server.api.sockets.link._REST", 0)
     for link in links * 10:
         await link.send({"type": "ping"})
     await most_in_one_turn(lambda: len(answered), 2 * CROWD)

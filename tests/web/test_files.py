@@ -10,7 +10,7 @@ import pytest
 from aiohttp import web
 
 from dixit_protocol.v1 import Code, Color, Ending, Outcome
-from dixit_server.api.pages import page_routes
+from dixit_server.api.routes.pages import page_routes
 from tests.wire import refusal
 
 WEB = Path(__file__).parents[2] / "clients/web"

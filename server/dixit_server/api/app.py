@@ -8,12 +8,13 @@ from typing import Any
 
 from aiohttp import web
 
-from dixit_server.api import playing, service, sockets, sounds, watching
-from dixit_server.api.decks import deck_routes
 from dixit_server.api.node import NODE, Node
 from dixit_server.api.options import Options
-from dixit_server.api.pages import page_routes
 from dixit_server.api.problems import add_headers, guard
+from dixit_server.api.routes import playing, service, sounds, watching
+from dixit_server.api.routes.decks import deck_routes
+from dixit_server.api.routes.pages import page_routes
+from dixit_server.api.sockets import conversation
 from dixit_server.api.specs.documents import spec_routes
 from dixit_server.store.database import Database
 from dixit_server.tables.hall import open_hall
@@ -32,7 +33,7 @@ async def open_app(database: Database, options: Options) -> AsyncIterator[web.Ap
     async with open_hall(database, options.timing) as hall:
         app = web.Application(middlewares=[guard], handler_args=HANDLER_ARGS)
         node = app[NODE] = Node(hall, options)
-        for module in (playing, watching, sockets, sounds, service):
+        for module in (playing, watching, conversation, sounds, service):
             app.add_routes(module.routes)
         app.add_routes(deck_routes(hall.services.shelf))
         app.add_routes(spec_routes())

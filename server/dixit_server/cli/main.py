@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from dixit_server.api.service import VERSION
+from dixit_server.api.routes.service import VERSION
 from dixit_server.cli.backup import backup, restore
 from dixit_server.cli.deck import deck
 from dixit_server.cli.games import games

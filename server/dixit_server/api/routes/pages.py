@@ -16,7 +16,7 @@ from dixit_server.api.node import NODE
 from dixit_server.api.reading import accepts_gzip
 from dixit_server.rules.refusal import Refusal
 
-_PACKAGE = Path(__file__).resolve().parents[1]
+_PACKAGE = Path(__file__).resolve().parents[2]
 _TYPES = {
     ".css": "text/css",
     ".html": "text/html",

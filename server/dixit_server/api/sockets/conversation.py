@@ -23,10 +23,10 @@ from dixit_protocol.v1 import (
     encode,
 )
 from dixit_server.api import reading
-from dixit_server.api.follower import SocketFollower, dismiss, error_frame
-from dixit_server.api.link import Link
 from dixit_server.api.node import NODE, Node
 from dixit_server.api.options import FRAME_BYTES
+from dixit_server.api.sockets.follower import SocketFollower, dismiss, error_frame
+from dixit_server.api.sockets.link import Link
 from dixit_server.rules.refusal import Refusal
 from dixit_server.store.clock import now_ms
 

@@ -1,7 +1,7 @@
 """A socket's cursor into a game's log. Resuming and live delivery are this one path."""
 
 from dixit_protocol.v1 import PROTOCOL, Close, Code, Error, Hello, Welcome, encode
-from dixit_server.api.link import Link
+from dixit_server.api.sockets.link import Link
 from dixit_server.rules.refusal import Refusal
 from dixit_server.rules.views import view_of
 from dixit_server.store.clock import now_ms

@@ -1,0 +1,1 @@
+"""The WebSocket: its conversation, its cursor into the log, and its writes."""
