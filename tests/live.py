@@ -14,7 +14,7 @@ from dixit_server.api.app import open_app
 from dixit_server.api.node import NODE
 from dixit_server.api.options import Options
 from dixit_server.decks.shelf import Shelf
-from dixit_server.store.database import open_database
+from dixit_server.store.opening import open_database
 from dixit_server.tables.timing import Timing
 from tests.postgres import create_database, query
 from tests.wire import Server

@@ -10,7 +10,7 @@ import asyncpg
 
 from dixit_server.store import games
 from dixit_server.store.clock import now_ms
-from dixit_server.store.database import open_database
+from dixit_server.store.opening import open_database
 from dixit_server.tables.log import Log
 from tests.bench import rig
 from tests.postgres import create_database

@@ -19,7 +19,7 @@ from dixit_server.store import migrate
 from dixit_server.store.backups.errors import BackupError
 from dixit_server.store.backups.postgres import split_password
 from dixit_server.store.backups.seal import Contents, checked_contents, seal
-from dixit_server.store.database import connect
+from dixit_server.store.opening import connect
 from dixit_server.store.private.programs import find_programs
 from tests.postgres import create_database, query
 from tests.processes import dixit

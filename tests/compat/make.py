@@ -18,7 +18,7 @@ from dixit_server.api.app import open_app
 from dixit_server.api.node import NODE
 from dixit_server.api.options import Options
 from dixit_server.cli.logs import configure_logging
-from dixit_server.store.database import open_database
+from dixit_server.store.opening import open_database
 from dixit_server.store.private import private_postgres
 from dixit_server.store.private.programs import find_programs
 from tests.compat.history import History

@@ -16,7 +16,7 @@ from dixit_server.records.importing import store_record
 from dixit_server.records.verifying import verify
 from dixit_server.rules import rulesets, views
 from dixit_server.store import migrate
-from dixit_server.store.database import DatabaseError
+from dixit_server.store.opening import DatabaseError
 from dixit_server.tables import keys
 from tests.compat.promises import releases
 from tests.processes import dixit

@@ -4,7 +4,7 @@ import pytest
 
 from dixit_server.decks.importing.steps import Reporter, import_deck
 from dixit_server.decks.shelf import Shelf
-from dixit_server.store.database import open_database
+from dixit_server.store.opening import open_database
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from dixit_server.store.database import open_database
+from dixit_server.store.opening import open_database
 from tests.faults.asking import CHAT, insist, set_patience
 from tests.live import eventually
 from tests.postgres import query

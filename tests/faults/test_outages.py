@@ -11,7 +11,8 @@ import pytest
 
 from dixit_server.store import nodes
 from dixit_server.store.clock import now_ms
-from dixit_server.store.database import Unavailable, open_database
+from dixit_server.store.database import Unavailable
+from dixit_server.store.opening import open_database
 from tests.faults.asking import CHAT, insist, not_ready, set_patience
 from tests.faults.postgres import halt
 from tests.live import PATIENCE, eventually

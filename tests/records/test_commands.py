@@ -12,7 +12,7 @@ from dixit_server.decks.built_in import built_in_deck
 from dixit_server.decks.shelf import Shelf
 from dixit_server.records.importing import store_record
 from dixit_server.store import games, sounds
-from dixit_server.store.database import open_database
+from dixit_server.store.opening import open_database
 from tests.decks.samples import deck_of
 from tests.live import eventually
 from tests.postgres import query

@@ -244,8 +244,8 @@ async def test_recordings_are_exported_imported_and_erased_with_their_game(seats
     ann, other = seats[0], await seats[0].server.create()
     await upload(ann, wav(level=1))
     await tell(ann, sound := await upload(ann))
+    recording = await sounds.find_used(database, ann.game, sound)
     async with database.connection() as connection:
-        [recording] = await sounds.read_used(connection, ann.game)
         await sounds.insert_used(connection, other.game, recording)
     await games.erase(database, ann.game)
     await sounds.clean(database)

@@ -14,7 +14,7 @@ from dixit_server.rules.rulesets import default_settings
 from dixit_server.store import games, migrate
 from dixit_server.store.appender import Appender
 from dixit_server.store.batches import Batches
-from dixit_server.store.database import DatabaseError, open_database
+from dixit_server.store.opening import DatabaseError, open_database
 from dixit_server.store.rows import Head
 from dixit_server.tables.draft import Draft
 

@@ -1,29 +1,15 @@
-"""`dixit games`: list, export, import and delete games."""
+"""`dixit games`, with the commands that list and delete games."""
 
-import shutil
-import sys
-from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import Path
-from tempfile import TemporaryFile
-from typing import BinaryIO
 
 import click
 
-from dixit_protocol.v1 import Code, Status
+from dixit_protocol.v1 import Status
 from dixit_server.cli.database import Source, database_options
-from dixit_server.cli.terminal import counted, plain
-from dixit_server.cli.verify import verified
-from dixit_server.decks.shelf import Shelf
-from dixit_server.records.format import BadRecord
-from dixit_server.records.importing import cards_of, store_record
-from dixit_server.records.verifying import Record, verify
-from dixit_server.records.writing import whole_record
-from dixit_server.rules.events import GameFinished
+from dixit_server.cli.records import export, import_, no_such_game
+from dixit_server.cli.terminal import plain
 from dixit_server.rules.ids import is_game_id
-from dixit_server.rules.refusal import Refusal
 from dixit_server.store import games as store
 from dixit_server.store.database import Database
 
@@ -52,66 +38,6 @@ def list_(status: str | None, source: Source) -> None:
 
 
 @games.command()
-@click.argument("ids", metavar="[GAME]...", nargs=-1)
-@click.option("--all", "everything", is_flag=True, help="Every finished game.")
-@click.option(
-    "--output",
-    "-o",
-    type=click.Path(path_type=Path, allow_dash=True),
-    default="-",
-    help="A new file or a folder, in place of standard output. Several games need a folder.",
-)
-@database_options
-def export(ids: tuple[str, ...], everything: bool, output: Path, source: Source) -> None:
-    """Write the records of finished games, with their recordings. No file is overwritten."""
-    several = everything or len(ids) > 1
-    if bool(ids) == everything:
-        raise click.UsageError("Name a game, or give --all. `dixit games list` shows the ids.")
-    if several and output == Path("-"):
-        raise click.UsageError("Several games need a folder: give --output FOLDER.")
-    with _writing(output):
-        if several:
-            output.mkdir(parents=True, exist_ok=True)
-        in_folder = output != Path("-") and output.is_dir()
-    failures = _Failures()
-
-    async def wanted(database: Database) -> AsyncIterator[str]:
-        for typed in ids:
-            yield typed.lower()
-        if everything:
-            async for summary, _ in store.every(database, [Status.FINISHED]):
-                yield summary.game
-
-    async def run(database: Database) -> None:
-        async for game in wanted(database):
-            with failures.noted():
-                await _export(
-                    database, game, output / f"dixit-{game}.jsonl" if in_folder else output
-                )
-
-    source.run(run)
-    failures.exit()
-
-
-@games.command("import")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("--allow-missing-deck", is_flag=True, help="Take a game whose deck is not here.")
-@database_options
-def import_(files: tuple[str, ...], allow_missing_deck: bool, source: Source) -> None:
-    """Verify records and store their games. No game is overwritten. - is standard input."""
-    failures = _Failures()
-
-    async def run(database: Database) -> None:
-        shelf = await Shelf.open(database)
-        for file in files:
-            with failures.noted():
-                await _import(database, shelf, verified(file), allow_missing_deck)
-
-    source.run(run)
-    failures.exit()
-
-
-@games.command()
 @click.argument("game")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @database_options
@@ -122,7 +48,7 @@ def delete(game: str, yes: bool, source: Source) -> None:
     async def describe(database: Database) -> str:
         summary = await store.summary(database, game) if is_game_id(game) else None
         if summary is None:
-            raise _no_such_game(game)
+            raise no_such_game(game)
         return plain(f"game {game} ({summary.status}; {', '.join(summary.players) or 'empty'})")
 
     # Asked between two runs: inside the event loop, the prompt would not answer Ctrl-C.
@@ -135,107 +61,5 @@ def delete(game: str, yes: bool, source: Source) -> None:
     click.echo(f"Erased {what}.")
 
 
-class _Failures:
-    """One bad game is reported, and does not hold up the others."""
-
-    def __init__(self) -> None:
-        self._any = False
-
-    @contextmanager
-    def noted(self) -> Iterator[None]:
-        try:
-            yield
-        except click.ClickException as failure:
-            failure.show()
-            self._any = True
-
-    def exit(self) -> None:
-        sys.exit(1 if self._any else 0)
-
-
-async def _export(database: Database, game: str, path: Path) -> None:
-    entries = [row.entry for row in await store.read(database, game)] if is_game_id(game) else []
-    if not entries:
-        raise _no_such_game(game)
-    if not any(isinstance(entry.event, GameFinished) for entry in entries):
-        raise click.ClickException(f"Game {game} is not over, and only then has a record.")
-    with _writing(path), TemporaryFile() as record:
-        async for piece in whole_record(database, entries):
-            record.write(piece)
-        record.seek(0)
-        try:
-            verify(record)
-        except BadRecord as fault:
-            # It may be the only evidence of what went wrong.
-            _deliver(record, path)
-            message = f"Game {game} was written out, but no server will import it. {fault}"
-            raise click.ClickException(plain(message)) from fault
-        _deliver(record, path)
-    if path != Path("-"):
-        click.echo(plain(f"Exported game {game} to {path}."))
-
-
-def _deliver(record: BinaryIO, path: Path) -> None:
-    record.seek(0)
-    if path == Path("-"):
-        shutil.copyfileobj(record, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
-        return
-    file = path.open("xb")
-    try:
-        with file:
-            shutil.copyfileobj(record, file)
-    except BaseException:
-        path.unlink()
-        raise
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise  # The reader has seen enough, and click ends quietly.
-    except OSError as error:
-        raise click.ClickException(plain(f"Cannot write {path}: {error.strerror}.")) from error
-
-
-async def _import(database: Database, shelf: Shelf, record: Record, deckless: bool) -> None:
-    game, deck = record.game.id, plain(record.game.settings.deck)
-    taken = click.ClickException(f"Game {game} is already here, and was left as it is.")
-    if await store.heads(database, [game]):
-        raise taken
-    missing = await _deck_is_missing(shelf, record)
-    mend = "`dixit deck import` the same pictures and CSV under the same name"
-    if missing and not deckless:
-        raise click.ClickException(
-            f"Game {game} was not imported: its deck, {deck}, is not here. First {mend}, or give "
-            "--allow-missing-deck to take the game without its pictures."
-        )
-    if not await store_record(database, record):
-        raise taken
-    sizes = counted(record.game.seq, "event"), counted(len(record.recordings), "recording")
-    click.echo(f"Imported game {game}: {', '.join(sizes)}.")
-    if missing:
-        click.echo(f"Its deck, {deck}, is not here. To see its pictures, {mend}.", err=True)
-
-
-async def _deck_is_missing(shelf: Shelf, record: Record) -> bool:
-    """Also checks what a record alone cannot show: that it holds its deck's cards, all and only."""
-    cards = set(cards_of(record))
-    try:
-        deck = await shelf.exact(record.game.settings.deck)
-    except Refusal as refusal:
-        if refusal.code is not Code.UNKNOWN_DECK:
-            raise
-        return bool(cards)
-    if cards and cards != {card.id for card in deck.cards}:
-        message = f"Game {record.game.id} was not imported: its cards are not those of {deck.id}."
-        raise click.ClickException(message)
-    return False
-
-
-def _no_such_game(game: str) -> click.ClickException:
-    return click.ClickException(
-        plain(f"There is no game {game}. `dixit games list` shows the ids.")
-    )
+games.add_command(export)
+games.add_command(import_)

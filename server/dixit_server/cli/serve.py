@@ -22,7 +22,7 @@ from dixit_server.cli.collector import collecting_by_the_clock
 from dixit_server.cli.database import Source, database_options
 from dixit_server.cli.logs import configure_logging
 from dixit_server.cli.terminal import plain
-from dixit_server.store.database import open_database
+from dixit_server.store.opening import open_database
 from dixit_server.tables.timing import Timing
 
 logger = structlog.get_logger()

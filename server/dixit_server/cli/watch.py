@@ -1,7 +1,6 @@
 """`dixit watch`."""
 
 import asyncio
-import io
 import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -28,8 +27,6 @@ def watch(url: str, seat: str | None) -> None:
 
     URL is the game's link, such as http://127.0.0.1:8000/g/CODE, or its address in the API.
     """
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     try:
         pages = asyncio.run(_watch(url, seat))
         if pages and sys.stdin.isatty() and sys.stdout.isatty():

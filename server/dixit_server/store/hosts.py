@@ -39,3 +39,9 @@ class Hosts:
                 self._urls = [url, *(other for other in self._urls if other != url)]
                 return connection
         raise failures[0]
+
+
+def reason(error: BaseException) -> str:
+    """One line on why a link failed."""
+    lines = str(error).splitlines()
+    return lines[0] if lines else "no answer in time"

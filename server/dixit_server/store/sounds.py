@@ -58,16 +58,6 @@ class Occasion(Struct, frozen=True):
     seq: int
 
 
-async def read_used(connection: Connection, game: str) -> list[Recording]:
-    """Every recording that a clue of the game names, in order of id."""
-    rows = await connection.fetch(
-        f"SELECT id, media_type, content FROM sounds WHERE game_id = $1 AND {_IS_A_CLUE}"
-        " ORDER BY id",
-        game,
-    )
-    return [Recording(*row) for row in rows]
-
-
 async def insert_used(connection: Connection, game: str, recording: Recording) -> None:
     """Store a recording that a clue names. The game's head row must be there already."""
     what = (recording.id, recording.media_type, recording.content)

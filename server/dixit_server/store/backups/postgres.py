@@ -14,8 +14,8 @@ from urllib.parse import unquote
 import asyncpg
 
 from dixit_server.store.backups.errors import BackupError
-from dixit_server.store.database import connect
 from dixit_server.store.hosts import LINK_ERRORS
+from dixit_server.store.opening import connect
 from dixit_server.store.private.errors import complaint
 
 Stream = IO[bytes] | int
