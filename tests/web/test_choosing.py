@@ -133,6 +133,7 @@ async def test_a_game_works_over_plain_http_on_a_lan(start_server, visit):
     local = await visit(ann.page.url.replace(LAN_HOST, "127.0.0.1"))
     await local.press("Just watch")
     await expect(local.field("Invitation link")).to_have_value(re.compile("dixit.test:8000/g/"))
+    await expect(local.page.get_by_text("only on this computer")).to_have_count(0)
     await ann.press("Close", "Add a bot", "Add a bot", "Deal the cards")
     await ann.page.locator("[type=file]").set_input_files(
         {"name": "a.wav", "mimeType": "audio/wav", "buffer": b"noise"}

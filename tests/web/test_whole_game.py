@@ -33,6 +33,7 @@ async def test_a_game_survives_a_reload_and_a_restart_and_is_replayed(database_u
     await ann.field("Your name").fill("Ann")
     await ann.press("Start a game")
     invitation = await ann.field("Invitation link").input_value()
+    await ann.sees("This link works only on this computer")
     bo = await visit(invitation, **PHONE)
     await bo.join("Bo")
     cy = await visit(server.url)

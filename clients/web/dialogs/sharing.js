@@ -7,11 +7,11 @@ import { t } from "../core/words.js";
 import { game, info } from "../link/sitting.js";
 import { button } from "../parts/controls.js";
 
+const local = /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(root.hostname);
+
 /** An address on this machine means nothing to a friend's phone. @param {string} address */
-function forOthers(address) {
-  const local = /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(root.hostname);
-  return local && info?.lan_url ? address.replace(root.href, info.lan_url) : address;
-}
+const forOthers = (address) =>
+  local && info?.lan_url ? address.replace(root.href, info.lan_url) : address;
 
 /** @param {string} address */
 export async function copy(address) {
@@ -64,6 +64,7 @@ export function invitation() {
     ),
     h("p.address", null, forOthers(root.href).replace(/^\w+:\/\/|\/$/g, "")),
     linkBox(gameLink(game), t("invitation")),
+    local && info?.lan_url === null && h("p.only-here", null, h("small", null, t("only_here"))),
   ];
 }
 
