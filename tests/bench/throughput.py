@@ -33,10 +33,10 @@ def subjects(cluster):
 
 
 def measure(cluster, games, chosen):
-    # A lone game would run out of rounds, so its successors are joined beforehand.
-    load = {"games": games, "seconds": chosen.seconds} | (
-        {"rounds": 100, "prepared": 60} if games == 1 else {}
-    )
+    load = {"games": games, "seconds": chosen.seconds}
+    if games == 1:
+        # It would run out of rounds, so enough successors for 30,000 actions a second are joined.
+        load |= {"rounds": 100, "prepared": round(28 * (2 + chosen.seconds))}
     runs = defaultdict(list)
     for _ in range(chosen.runs):
         for name, (start, database, options) in subjects(cluster).items():

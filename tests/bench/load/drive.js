@@ -35,6 +35,7 @@ async function playOn(prepared) {
     const game = options.endless
       ? prepared.pop()
       : (prepared.pop() ?? (await target.open(options)));
+    if (!game) throw new Error("Too few games were prepared for so fast a server");
     for (let round = 1; round <= (options.endless ? options.rounds : 8); round++) {
       const teller = game.seats[(round - 1) % PLAYERS];
       await act(game, "clue", teller, round);
