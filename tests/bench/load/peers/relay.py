@@ -2,6 +2,7 @@
 
 import sys
 from collections import defaultdict
+from contextlib import suppress
 
 import msgspec
 import uvloop
@@ -15,12 +16,14 @@ async def relay(request):
     await ws.prepare(request)
     table = tables[request.path]
     table.append(ws)
-    async for message in ws:
-        frame = msgspec.json.decode(message.data)
-        update = msgspec.json.encode({"type": "update", "event": frame["command"]})
-        for seat in table:
-            await seat.send_frame(update, WSMsgType.TEXT)
-        await ws.send_frame(msgspec.json.encode({"type": "ack", "id": frame["id"]}), WSMsgType.TEXT)
+    with suppress(ConnectionError):  # The driver leaves without a goodbye.
+        async for message in ws:
+            frame = msgspec.json.decode(message.data)
+            update = msgspec.json.encode({"type": "update", "event": frame["command"]})
+            for seat in table:
+                await seat.send_frame(update, WSMsgType.TEXT)
+            ack = msgspec.json.encode({"type": "ack", "id": frame["id"]})
+            await ws.send_frame(ack, WSMsgType.TEXT)
     return ws
 
 
