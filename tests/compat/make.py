@@ -39,11 +39,6 @@ WHERE hash IN (card ->> 'image', card ->> 'thumbnail')
 """
 
 
-def is_released(version, repository=ROOT):
-    command = ["git", "-C", repository, "tag", "--list", f"v{version}"]
-    return bool(subprocess.run(command, capture_output=True, check=False).stdout)
-
-
 def write_fixtures(folder, url):
     """`url` is an empty database."""
     now = time.time_ns
@@ -89,15 +84,14 @@ def _dump(url):
 
 def main():
     version = this_version()
-    if is_released(version):
-        sys.exit(f"v{version} is tagged, so its fixtures are final. Raise the version first.")
+    if (RELEASES / version).exists():
+        sys.exit(f"{version} has its fixtures, and a release's are final. Raise the version first.")
     configure_logging("error")
     with tempfile.TemporaryDirectory() as data, tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch) / version
         draft.mkdir()
         with private_postgres(Path(data)) as url:
             write_fixtures(draft, url)
-        shutil.rmtree(RELEASES / version, ignore_errors=True)
         shutil.copytree(draft, RELEASES / version)
     print(f"Wrote {(RELEASES / version).relative_to(ROOT)}. Add the whole folder to git.")
 
