@@ -113,12 +113,9 @@ class Database:
         """Wait for a free connection. A long queue is not an outage, and an outage has no queue."""
         if self._probe is not None:
             await asyncio.wait([self._probe], timeout=self._patience / 6)
-        if self._probe is None and not turns.locked():
-            await turns.acquire()
-            return
         if self._probe is None:
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._patience):
+                async with asyncio.timeout(self._patience if turns.locked() else None):
                     await turns.acquire()
                 if self._probe is None:
                     return
