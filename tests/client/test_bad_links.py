@@ -115,7 +115,8 @@ async def test_a_join_whose_reply_is_lost_takes_one_seat(client, proxy, opened):
 
 async def test_a_game_whose_links_keep_dropping_has_no_gap_or_repeat(proxy, server, opened):
     client = await opened(Client(proxy.url))
-    games = await lobby(client, target_score=8)
+    # A round pays at most 5, so there are three, and in each all four players must reconnect.
+    games = await lobby(client, target_score=11)
     spectator = await client.watch(games[0].link, from_start=True)
     await games[0].start_game()
     playing = asyncio.create_task(play_out(games))
@@ -126,7 +127,7 @@ async def test_a_game_whose_links_keep_dropping_has_no_gap_or_repeat(proxy, serv
             proxy.drop()
     await playing
     seqs = [entry.seq async for entry in spectator.events()]
-    assert proxy.accepted >= links + 2 * len(games)
+    assert proxy.accepted > links + 10
     assert seqs == list(range(1, games[0].view.seq + 1))
     for game in games:
         assert game.view == await servers_view(server, game.view.game, game.seat.token)
