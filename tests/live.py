@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from dixit_server.api.app import open_app
 from dixit_server.api.node import NODE
 from dixit_server.api.options import Options
-from dixit_server.decks.shelf import Shelf
+from dixit_server.decks.catalog import Catalog
 from dixit_server.store.opening import open_database
-from dixit_server.tables.timing import Timing
+from dixit_server.timing import Timing
 from tests.postgres import create_database, query
 from tests.wire import Server
 
@@ -38,7 +38,7 @@ async def eventually(check, seconds=30):
 def template_database(postgres_url):
     async def prepare(url):
         async with open_database(url, patience=PATIENCE) as database:
-            await Shelf.open(database)
+            await Catalog.open(database)
 
     url = create_database(postgres_url)
     with ThreadPoolExecutor(1) as thread:

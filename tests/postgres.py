@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 import asyncpg
 import pytest
 
-from dixit_server.store.private import postmaster, private_postgres
-from dixit_server.store.private.cluster import Cluster
+from dixit_server.private_postgres import postmaster, private_postgres
+from dixit_server.private_postgres.cluster import Cluster
 
 
 def query(url, sql):

@@ -70,7 +70,7 @@ async def test_an_address_has_only_so_many_sockets_and_long_polls(start_server):
         await ann.connect()
     assert await refusal(ann.events(after=3, wait=5)) == "rate_limited"
     await link.ws.close()
-    await eventually(lambda: not server.node.farewells and not server.node.limiter._sockets)
+    await eventually(lambda: not server.node.closers and not server.node.limiter._sockets)
     assert (await ann.hello()).welcome["type"] == "welcome"
 
 

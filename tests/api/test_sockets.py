@@ -114,14 +114,14 @@ async def test_a_link_that_answers_no_heartbeat_is_dropped(start_server):
     server = await start_server(heartbeat=1)
     ann = await server.create()
     link = await ann.spectator().hello()  # and never read again, so never answering a ping
-    await eventually(lambda: not server.node.hall.tables[ann.game].audience)
+    await eventually(lambda: not server.node.registry.games[ann.game].subscribers)
     assert (await ann.view())["phase"] == "lobby" and link.welcome["type"] == "welcome"
 
 
 async def test_stopping_tells_sockets_to_come_back_and_ends_long_polls(server):
     ann = await server.create()
     link, poll = await ann.hello(), asyncio.create_task(ann.events(after=3, wait=60))
-    await eventually(lambda: len(server.node.hall.tables[ann.game].audience) == 2)
+    await eventually(lambda: len(server.node.registry.games[ann.game].subscribers) == 2)
     server.node.drain()
     assert (await link.close_code(), await poll) == (1012, [])
 
@@ -129,8 +129,8 @@ async def test_stopping_tells_sockets_to_come_back_and_ends_long_polls(server):
 async def choked_spectator(server, host):
     """A spectator that has stopped reading, with the kernel's buffers made small."""
     link = await host.spectator().hello(views=True)
-    (follower,) = server.node.hall.tables[host.game].audience._spectators
-    sending, receiving = follower._link._transport, link.ws._response.connection.transport
+    (subscriber,) = server.node.registry.games[host.game].subscribers._spectators
+    sending, receiving = subscriber._link._transport, link.ws._response.connection.transport
     sending.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
     receiving.pause_reading()
     return link, sending, receiving
@@ -163,6 +163,6 @@ async def test_a_stalled_reader_is_cut_off(start_server):
     ann = await server.create()
     link, sending, receiving = await choked_spectator(server, ann)
     await chat_until(ann, sending.is_closing)
-    await eventually(lambda: not server.node.hall.tables[ann.game].audience)
+    await eventually(lambda: not server.node.registry.games[ann.game].subscribers)
     receiving.resume_reading()
     assert await link.close_code() == 1006

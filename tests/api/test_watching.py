@@ -5,7 +5,7 @@ import hashlib
 import json
 import re
 
-from dixit_server.tables import log
+from dixit_server.history import log
 from tests.live import eventually
 from tests.wire import Refused, play_until, refusal
 
@@ -17,7 +17,7 @@ async def test_nothing_sent_to_a_rival_or_a_spectator_holds_a_secret(server):
     await ann.do("start_game")
     await ann.move(), await bo.move(), await cy.move()
     seq = (await ann.view())["seq"]
-    game = server.node.hall.tables[ann.game].log.game
+    game = server.node.registry.games[ann.game].log.game
     deck = {card["id"] for card in (await server.get(f"v1/decks/{game.settings.deck}"))["cards"]}
     for who, viewer in viewers.items():
         await links[who].until(seq)
@@ -79,7 +79,7 @@ async def test_a_long_poll_waits_for_the_next_event(server):
     ann = await server.create()
     assert await ann.events(after=3, wait="0.01") == []
     poll = asyncio.create_task(ann.events(after=3, wait=60))
-    await eventually(lambda: len(server.node.hall.tables[ann.game].audience))
+    await eventually(lambda: len(server.node.registry.games[ann.game].subscribers))
     await ann.invite("Bo")
     assert [entry["event"]["name"] for entry in await poll] == ["Bo"]
 

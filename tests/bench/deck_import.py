@@ -12,7 +12,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from dixit_server.store.private import private_postgres
+from dixit_server.private_postgres import private_postgres
 
 SIZE = (4032, 3024)
 # Encoding HEIC takes seconds a photo. A copy costs the importer as much as a new photo does.

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import aiohttp
 
-from dixit_server.store.private import private_postgres
+from dixit_server.private_postgres import private_postgres
 from tests.bench.rig import print_table
 from tests.faults import nuisances
 from tests.faults.asking import CHAT, insist, not_ready

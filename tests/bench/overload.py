@@ -15,7 +15,7 @@ from pathlib import Path
 import aiohttp
 import asyncpg
 
-from dixit_server.tables.keys import Mint
+from dixit_server.history.keys import Issuer
 from tests.bench import rig
 from tests.faults import nuisances
 from tests.faults.asking import CHAT
@@ -109,7 +109,7 @@ async def reconnection(process, server):
     """5,000 players of 1,000 games, none in memory, each ask for the round that they missed."""
     seats = await server.started(5, target_score=1000)
     seq = (await play_until(seats, "vote", 6))["seq"]
-    games = [Mint(b"").game_id(n) for n in range(1000)]
+    games = [Issuer(b"").game_id(n) for n in range(1000)]
     connection = await asyncpg.connect(process.flags[1])
     await connection.execute(_COPY_GAME, seats[0].game, games)
     await connection.close()

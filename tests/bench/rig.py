@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from dixit_server.store.private import private_postgres
+from dixit_server.private_postgres import private_postgres
 from tests.postgres import create_database
 from tests.processes import ServerProcess, free_port
 

@@ -8,10 +8,10 @@ from statistics import median
 import aiohttp
 import asyncpg
 
+from dixit_server.clock import now_ms
+from dixit_server.history.log import Log
 from dixit_server.store import games
-from dixit_server.store.clock import now_ms
 from dixit_server.store.opening import open_database
-from dixit_server.tables.log import Log
 from tests.bench import rig
 from tests.postgres import create_database
 from tests.wire import Server, Viewer, play_until

@@ -1,4 +1,4 @@
-"""How long a move sent to one node takes to reach a follower on another.
+"""How long a move sent to one node takes to reach a subscriber on another.
 
 Run it as: python -m tests.bench.two_nodes
 """
@@ -28,11 +28,11 @@ END $$
 
 async def play(ann, there, waits):
     """Two commands a second, at random times, whether or not the last has been seen."""
-    mover, follower, sent = await ann.hello(), await ann.spectator().on(there).hello(), {}
+    mover, subscriber, sent = await ann.hello(), await ann.spectator().on(there).hello(), {}
 
     async def follow():
         while True:
-            for entry in (await follower.next("update"))["events"]:
+            for entry in (await subscriber.next("update"))["events"]:
                 waits.append(1000 * (time.perf_counter() - sent.pop(entry["event"]["text"])))
 
     following, end = asyncio.create_task(follow()), time.monotonic() + SECONDS

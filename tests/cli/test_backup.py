@@ -13,14 +13,14 @@ import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
 
+from dixit_server.backups.errors import BackupError
+from dixit_server.backups.postgres import split_password
+from dixit_server.backups.trailer import Contents, add_trailer, checked_contents
 from dixit_server.cli import backup as commands
 from dixit_server.cli.main import main
+from dixit_server.private_postgres.programs import find_programs
 from dixit_server.store import migrate
-from dixit_server.store.backups.errors import BackupError
-from dixit_server.store.backups.postgres import split_password
-from dixit_server.store.backups.seal import Contents, checked_contents, seal
 from dixit_server.store.opening import connect
-from dixit_server.store.private.programs import find_programs
 from tests.postgres import create_database, query
 from tests.processes import dixit
 from tests.sounds.recordings import wav
@@ -74,11 +74,11 @@ def refused(run, database_url):
     return restore
 
 
-def reseal(file, *, keep=1.0, **changes):
+def rewrite_trailer(file, *, keep=1.0, **changes):
     with file.open("r+b") as stream:
         contents = checked_contents(stream)
         stream.truncate(int(file.read_bytes().rindex(b"\ndixit-backup") * keep))
-        seal(stream, replace(contents, **changes))
+        add_trailer(stream, replace(contents, **changes))
 
 
 async def test_a_running_private_server_moves_to_another_place_mid_game(data_dir, serve, tmp_path):
@@ -151,7 +151,7 @@ async def test_unfit_files_are_refused_and_nothing_changes(backup, refused, data
         ({"keep": 0.9}, "pg_restore failed"),
     ]:
         backup.write_bytes(whole)
-        reseal(backup, **changes)
+        rewrite_trailer(backup, **changes)
         assert reason in await refused(backup, "--replace")
     backup.write_bytes(whole)
     query(database_url, "INSERT INTO dixit_migrations VALUES (9999)")
@@ -159,7 +159,7 @@ async def test_unfit_files_are_refused_and_nothing_changes(backup, refused, data
 
 
 def test_no_byte_of_a_backup_can_change_unnoticed():
-    seal(file := io.BytesIO(b"PGDMP and so on"), contents := Contents(4, 15, 1, "today"))
+    add_trailer(file := io.BytesIO(b"PGDMP and so on"), contents := Contents(4, 15, 1, "today"))
     assert checked_contents(file) == contents
     for at, byte in enumerate(whole := file.getvalue()):
         for damaged in (whole[:at], whole[:at] + bytes([byte ^ 1]) + whole[at + 1 :]):

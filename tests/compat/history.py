@@ -40,7 +40,7 @@ class History:
         with tempfile.TemporaryDirectory() as folder:
             pictures = folder_of(Path(folder), {f"{n}.png": plain_picture(n) for n in range(36)})
             quiet = Reporter(print, lambda done, total: None)
-            return (await import_deck(self.services.shelf, pictures, "Tiny", quiet)).deck.id
+            return (await import_deck(self.services.catalog, pictures, "Tiny", quiet)).deck.id
 
     async def _finished_game_and_rematch(self, deck):
         seats = await self.server.started(3, deck=deck, listed=True)

@@ -18,9 +18,9 @@ from dixit_server.api.app import open_app
 from dixit_server.api.node import NODE
 from dixit_server.api.options import Options
 from dixit_server.cli.logs import configure_logging
+from dixit_server.private_postgres import private_postgres
+from dixit_server.private_postgres.programs import find_programs
 from dixit_server.store.opening import open_database
-from dixit_server.store.private import private_postgres
-from dixit_server.store.private.programs import find_programs
 from tests.compat.history import History
 from tests.compat.promises import RELEASES, ROOT, save, this_version
 from tests.compat.surfaces import surfaces
@@ -57,7 +57,7 @@ async def _play(folder, url):
             TestClient(TestServer(app)) as client,
         ):
             server = Server(client.session, str(client.make_url("/")))
-            history = History(server, app[NODE].hall.services)
+            history = History(server, app[NODE].registry.services)
             await history.write()
             files = {}
             for path in (history.sound, history.picture):

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from dixit_client import Record
 from dixit_protocol.v1 import encode
+from dixit_server.history import keys
 from dixit_server.records.format import BadRecord
 from dixit_server.records.importing import store_record
 from dixit_server.records.verifying import verify
 from dixit_server.rules import rulesets, views
 from dixit_server.store import migrate
 from dixit_server.store.opening import DatabaseError
-from dixit_server.tables import keys
 from tests.compat.promises import releases
 from tests.processes import dixit
 from tests.wire import Refused, Viewer, play_until, refusal

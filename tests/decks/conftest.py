@@ -1,9 +1,9 @@
-"""A shelf on a real database, and an import that keeps what it reports."""
+"""A catalog on a real database, and an import that keeps what it reports."""
 
 import pytest
 
+from dixit_server.decks.catalog import Catalog
 from dixit_server.decks.importing.steps import Reporter, import_deck
-from dixit_server.decks.shelf import Shelf
 from dixit_server.store.opening import open_database
 
 
@@ -15,9 +15,9 @@ async def database(empty_database_url):
 
 
 @pytest.fixture
-def shelf(database):
+def catalog(database):
     """Not opened: few tests need the built-in deck's pictures in the database."""
-    return Shelf(database)
+    return Catalog(database)
 
 
 @pytest.fixture
@@ -26,9 +26,9 @@ def problems():
 
 
 @pytest.fixture
-def run_import(shelf, problems):
+def run_import(catalog, problems):
     async def run(source, name="Trip", sheet=None, progress=lambda done, total: None):
         reporter = Reporter(lambda file, text: problems.append(f"{file}: {text}"), progress)
-        return await import_deck(shelf, source, name, reporter, sheet=sheet)
+        return await import_deck(catalog, source, name, reporter, sheet=sheet)
 
     return run

@@ -19,9 +19,9 @@ FILES = {
 }
 
 
-async def test_a_mixed_folder_imports_all_that_it_can(tmp_path, run_import, shelf, problems):
+async def test_a_mixed_folder_imports_all_that_it_can(tmp_path, run_import, catalog, problems):
     imported = await run_import(folder_of(tmp_path, FILES))
-    deck = await shelf.choose("trip")
+    deck = await catalog.choose("trip")
     assert [(card.description, card.themes) for card in deck.cards] == [
         ("One", ("x", "y")),
         ("Picture 2", ()),
@@ -35,13 +35,13 @@ async def test_a_mixed_folder_imports_all_that_it_can(tmp_path, run_import, shel
         "b/copy.gif: the same picture as a.jpg",
     ]
     for key in (key for card in deck.cards for key in (card.image, card.thumbnail)):
-        assert picture_hash(await shelf.picture(key)) == key
+        assert picture_hash(await catalog.picture(key)) == key
 
 
-async def test_a_zip_of_a_folder_is_the_same_version(tmp_path, run_import, shelf):
+async def test_a_zip_of_a_folder_is_the_same_version(tmp_path, run_import, catalog):
     await run_import(folder_of(tmp_path / "trip", FILES))
     await run_import(zip_of(tmp_path / "a.zip", {f"trip/{n}": data for n, data in FILES.items()}))
-    assert len(await shelf.versions()) == 1
+    assert len(await catalog.versions()) == 1
 
 
 async def test_new_words_make_a_new_version_of_the_same_cards(tmp_path, run_import):
@@ -61,13 +61,15 @@ async def test_a_stray_csv_is_skipped_but_a_named_one_must_work(tmp_path, run_im
         await run_import(source, sheet=source / "costs.csv")
 
 
-async def test_an_interrupted_import_leaves_the_last_version(tmp_path, run_import, shelf, database):
+async def test_an_interrupted_import_leaves_the_last_version(
+    tmp_path, run_import, catalog, database
+):
     before = (await run_import(folder_of(tmp_path, {"a": plain_picture(0)}))).deck
     folder_of(tmp_path, {f"{n}": plain_picture(n) for n in range(1, 20)})
     task = asyncio.create_task(run_import(tmp_path, progress=lambda n, _: n == 2 and task.cancel()))
     with pytest.raises(asyncio.CancelledError):
         await task
-    assert await shelf.choose("Trip") == before
+    assert await catalog.choose("Trip") == before
     assert await database.value("SELECT count(*) FROM pictures") == 2
 
 
@@ -79,8 +81,8 @@ async def test_an_interrupted_import_leaves_the_last_version(tmp_path, run_impor
         (FILES, "over 3 pictures"),
     ],
 )
-async def test_no_deck_comes_of(files, reason, tmp_path, run_import, shelf, monkeypatch):
+async def test_no_deck_comes_of(files, reason, tmp_path, run_import, catalog, monkeypatch):
     monkeypatch.setattr(limits, "PICTURES", 3)
     with pytest.raises(CannotImport, match=reason):
         await run_import(folder_of(tmp_path, files))
-    assert await shelf.versions() == []
+    assert await catalog.versions() == []

@@ -14,7 +14,7 @@ TRIP = deck_of("Été 2024", b"picture")
 
 
 @pytest.fixture
-async def client(aiohttp_client, shelf):
+async def client(aiohttp_client, catalog):
     """The routes under a sub-path, as behind a proxy."""
 
     @web.middleware
@@ -24,26 +24,26 @@ async def client(aiohttp_client, shelf):
         except Refusal as refusal:
             return web.Response(status=refusal.code.status, text=refusal.code)
 
-    await shelf.add(*TRIP)
+    await catalog.add(*TRIP)
     inner, outer = web.Application(middlewares=[refusals]), web.Application()
-    inner.add_routes(deck_routes(shelf))
+    inner.add_routes(deck_routes(catalog))
     outer.add_subapp("/play", inner)
     return await aiohttp_client(outer)
 
 
-async def test_the_built_in_deck_is_listed_first(client, shelf):
+async def test_the_built_in_deck_is_listed_first(client, catalog):
     listed = decode(await (await client.get("/play/v1/decks")).read(), bodies.DeckList)
     assert listed.decks == (
-        bodies.DeckSummary(id=shelf.built_in, name="Dreams", size=84, bots_see=True),
+        bodies.DeckSummary(id=catalog.built_in, name="Dreams", size=84, bots_see=True),
         bodies.DeckSummary(id=TRIP[0].id, name="Été 2024", size=1, bots_see=False),
     )
 
 
-async def test_only_an_exact_id_is_cached_for_ever_and_outlives_retirement(client, shelf):
+async def test_only_an_exact_id_is_cached_for_ever_and_outlives_retirement(client, catalog):
     exact, named = f"/play/v1/decks/{TRIP[0].id}", "/play/v1/decks/été 2024"
     assert (await client.get(named)).headers["Cache-Control"] == "no-cache"
     assert "immutable" in (await client.get(exact)).headers["Cache-Control"]
-    await shelf.retire("ete-2024")
+    await catalog.retire("ete-2024")
     assert [(await client.get(path)).status for path in (exact, named)] == [200, 404]
 
 

@@ -57,7 +57,7 @@ async def nodes(pooled_url, start_server):
 async def test_two_nodes_migrate_together_and_share_a_game(nodes, empty_database_url):
     applied = "SELECT array_agg(version ORDER BY version) FROM dixit_migrations"
     assert query(empty_database_url, applied) == [version for version, _ in migrations()]
-    assert all(node.node.hall.services.database.pooled for node in nodes)
+    assert all(node.node.registry.services.database.pooled for node in nodes)
     seats = await nodes[0].started(4, target_score=5)
     links = [await seats[0].spectator().on(node).hello(after=0) for node in nodes]
     end = await play_until([seat.on(nodes[n % 2]) for n, seat in enumerate(seats)])

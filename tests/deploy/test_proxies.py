@@ -60,7 +60,7 @@ async def test_a_whole_game_is_played_and_replayed(start_server, front, visitor,
     )
     sound = (await public.call("POST", path, recording, token=ann.token))["sound"]
     poll = asyncio.create_task(cy.events(after=view["seq"], wait=60))
-    await eventually(lambda: sum(len(node.node.farewells) for node in nodes) == 2)
+    await eventually(lambda: sum(len(node.node.closers) for node in nodes) == 2)
     await link.until(await ann.send(legal_move(view) | {"sound": sound}))
     assert (await poll)[0]["event"]["sound"] == sound
     response, part = await fetch(public, f"{public.url}{path}/{sound}", Range="bytes=0-99")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from dixit_server.store.private import private_postgres
+from dixit_server.private_postgres import private_postgres
 from tests.faults.checker import check
 from tests.faults.harness import Plan, run
 from tests.faults.plants import PLANTS

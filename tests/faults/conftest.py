@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from dixit_server.store.private import private_postgres
+from dixit_server.private_postgres import private_postgres
 from tests.faults.postgres import Postgres
 
 if sys.platform != "linux":

@@ -4,14 +4,14 @@ import asyncio
 import sys
 
 from dixit_server.cli.main import main
+from dixit_server.history.draft import Draft
+from dixit_server.live.game import LiveGame
 from dixit_server.store.appender import Appender
-from dixit_server.tables.draft import Draft
-from dixit_server.tables.table import Table
 
 
 def early_ack():
     """Answer as soon as the append is queued. With no faults, a lone node gets away with it."""
-    append, read, unsettled = Appender.append, Table._read, {}
+    append, read, unsettled = Appender.append, LiveGame._read, {}
 
     async def settled(game):
         if game in unsettled:
@@ -26,7 +26,7 @@ def early_ack():
         await settled(self.id)
         return await read(self)
 
-    Appender.append, Table._read = hopeful_append, patient_read
+    Appender.append, LiveGame._read = hopeful_append, patient_read
 
 
 def no_deduplication():

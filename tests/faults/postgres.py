@@ -8,9 +8,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from dixit_server.store.private import account
-from dixit_server.store.private.cluster import Cluster
-from dixit_server.store.private.programs import find_programs
+from dixit_server.private_postgres import account
+from dixit_server.private_postgres.cluster import Cluster
+from dixit_server.private_postgres.programs import find_programs
 from tests.processes import free_port
 
 

@@ -12,7 +12,7 @@ import pytest
 from dixit_server.api.app import open_app
 from dixit_server.api.connections import accepting
 from dixit_server.api.options import Allowances, Options
-from dixit_server.tables.timing import Timing
+from dixit_server.timing import Timing
 from tests.faults.nuisances import deaf_downloader, unfinished_request
 from tests.live import eventually
 from tests.wire import Server

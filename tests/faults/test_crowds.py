@@ -18,11 +18,11 @@ async def most_in_one_turn(count, until):
 
 async def test_hellos_that_come_together_are_welcomed_a_few_at_a_time(server):
     ann = await server.create()
-    audience = server.node.hall.tables[ann.game].audience
+    subscribers = server.node.registry.games[ann.game].subscribers
     links = await asyncio.gather(*(ann.connect() for _ in range(CROWD)))
     for link in links:
         await link.send({"type": "hello", "protocol": 1})
-    assert await most_in_one_turn(lambda: len(audience), CROWD) <= CROWD / 3
+    assert await most_in_one_turn(lambda: len(subscribers), CROWD) <= CROWD / 3
 
 
 async def test_a_flood_on_many_sockets_is_answered_a_few_frames_at_a_time(server, monkeypatch):
@@ -46,9 +46,9 @@ async def test_spectators_hear_of_a_move_a_few_at_a_time(server):
                 heard.add(self)
 
     ann, heard = await server.create(), set()
-    table = server.node.hall.tables[ann.game]
+    table = server.node.registry.games[ann.game]
     before = table.log.game.seq
     for _ in range(10 * CROWD):
-        table.audience.add(Spectator())
+        table.subscribers.add(Spectator())
     most, _ = await asyncio.gather(most_in_one_turn(heard.__len__, 10 * CROWD), ann.do("add_bot"))
     assert most <= CROWD

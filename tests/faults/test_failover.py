@@ -43,7 +43,7 @@ async def test_nodes_follow_a_promotion_and_nothing_acknowledged_is_lost(pair, s
 
     # On the primary's disk alone: no node may acknowledge it or show it, however often asked.
     replication.black_hole()
-    set_patience(1, *(server.node.hall.services.database for server in (here, there)))
+    set_patience(1, *(server.node.registry.services.database for server in (here, there)))
     for node in (here, there):
         assert await refusal(ann.on(node).send(CHAT, "unreplicated")) == "unavailable"
     assert (await insist(ann.view))["seq"] == acks[-1]

@@ -9,8 +9,8 @@ import aiohttp
 import asyncpg
 import pytest
 
+from dixit_server.clock import now_ms
 from dixit_server.store import nodes
-from dixit_server.store.clock import now_ms
 from dixit_server.store.database import Unavailable
 from dixit_server.store.opening import open_database
 from tests.faults.asking import CHAT, insist, not_ready, set_patience
@@ -36,7 +36,7 @@ async def test_play_waits_out_an_outage_and_resumes_by_itself(postgres, start_se
     link, before = await bo.hello(), await ann.move()
     deadline = (await ann.view())["deadline"]
     getattr(postgres, fault)()
-    set_patience(0.5, database := server.node.hall.services.database)
+    set_patience(0.5, database := server.node.registry.services.database)
 
     crowd = [refusal(ann.send(CHAT, f"c{n}")) for n in range(50)]
     assert set(await asyncio.gather(*crowd)) == {"unavailable"}
@@ -44,8 +44,8 @@ async def test_play_waits_out_an_outage_and_resumes_by_itself(postgres, start_se
     assert (error["id"], error["code"], error["retry_after"]) == ("mine", "unavailable", 1)
     assert await not_ready(server) and await server.get("healthz")
     await eventually(lambda: now_ms() > deadline)
-    assert len(server.node.hall.tables[ann.game]._queue) <= 1
-    assert len(server.node.hall.services.appender._batches._queue) == 0
+    assert len(server.node.registry.games[ann.game]._queue) <= 1
+    assert len(server.node.registry.services.appender._batches._queue) == 0
 
     back = now_ms()
     set_patience(PATIENCE, database)
@@ -136,8 +136,8 @@ async def test_postgres_ends_a_wait_for_a_lock_and_a_frozen_nodes_hold_on_one(
 
 async def test_presence_is_published_again_when_its_fate_is_unknown(start_server, monkeypatch):
     here, there = await start_server(poll=NEVER), await start_server(poll=NEVER)
-    ann, peers, publish = await here.create(), here.node.hall.peers, nodes.publish
-    table, link = here.node.hall.tables[ann.game], await ann.hello()
+    ann, peers, publish = await here.create(), here.node.registry.peers, nodes.publish
+    table, link = here.node.registry.games[ann.game], await ann.hello()
     await peers.exchange()
 
     async def answer_lost(*arguments):
@@ -146,7 +146,7 @@ async def test_presence_is_published_again_when_its_fate_is_unknown(start_server
         raise Unavailable
 
     await link.ws.close()
-    await eventually(lambda: not table.audience)
+    await eventually(lambda: not table.subscribers)
     monkeypatch.setattr(nodes, "publish", answer_lost)
     with pytest.raises(Unavailable):
         await peers.exchange()

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from dixit_protocol import v1
-from dixit_server.rules.sight import project_entry
+from dixit_server.rules.wire import project_entry
 from tests.rules.stories import started
 
 

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from dixit_protocol import v1
 from dixit_server.cli.main import main
 from dixit_server.decks.built_in import built_in_deck
-from dixit_server.decks.shelf import Shelf
+from dixit_server.decks.catalog import Catalog
 from dixit_server.records.importing import store_record
 from dixit_server.store import games, sounds
 from dixit_server.store.opening import open_database
@@ -161,14 +161,14 @@ async def test_a_missing_deck_is_named_and_importing_it_mends_that(
     server, database, on, empty_database_url
 ):
     deck, read = deck_of("Trip", *(bytes([n]) for n in range(40)))
-    await Shelf(database).add(deck, read)
+    await Catalog(database).add(deck, read)
     (ann, *_), _ = await finished_game(server, deck=deck.id)
     there = partial(on, empty_database_url, "import", "-", stdin=await ann.record())
     done = await there()
     assert done.exit_code == 1 and deck.id in done.stderr and "dixit deck import" in done.stderr
     assert rows(empty_database_url) == 0
     async with open_database(empty_database_url, patience=30) as other:
-        await Shelf(other).add(deck, read)
+        await Catalog(other).add(deck, read)
     assert (await there()).exit_code == 0
 
 
@@ -220,12 +220,12 @@ async def test_delete_erases_a_game_from_every_node(start_server, here, database
     # The third node has the game in memory, with nobody following it.
     seq = (await cy.on(nodes[2]).view())["seq"]
     poll = asyncio.create_task(refusal(cy.on(nodes[1]).events(after=seq, wait=60)))
-    await eventually(lambda: len(nodes[1].node.hall.tables[ann.game].audience) == 2)
+    await eventually(lambda: len(nodes[1].node.registry.games[ann.game].subscribers) == 2)
 
     assert (await here("delete", ann.game, "--yes")).exit_code == 0
     assert [await socket.close_code() for socket in sockets] == [4404, 4404]
     assert await poll == "game_not_found"
-    await eventually(lambda: not any(ann.game in node.node.hall.tables for node in nodes))
+    await eventually(lambda: not any(ann.game in node.node.registry.games for node in nodes))
     await eventually(
         lambda: not query(database_url, f"SELECT true FROM presence WHERE game_id = '{ann.game}'")
     )

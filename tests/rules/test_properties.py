@@ -15,8 +15,8 @@ from dixit_server.rules.actions import Join, Move, TimeOut
 from dixit_server.rules.decide import decide
 from dixit_server.rules.evolve import evolve, replay
 from dixit_server.rules.refusal import Refusal
-from dixit_server.rules.sight import insiders, project, project_entry
 from dixit_server.rules.views import view_of
+from dixit_server.rules.wire import insiders, project, project_entry
 from dixit_server.store.rows import as_json, decode_event
 from tests.rules.random_games import random_game, random_steps
 

@@ -206,7 +206,7 @@ async def test_an_upload_outlasts_a_fresh_deal_of_its_round(seats, database):
 async def test_a_clue_that_commits_after_its_sender_gave_up_keeps_its_recording(
     seats, database, monkeypatch
 ):
-    ann, appender = seats[0], seats[0].server.node.hall.services.appender
+    ann, appender = seats[0], seats[0].server.node.registry.services.appender
     sound, in_flight, append = await upload(ann), [], appender.append
 
     async def lose_touch(*what):
@@ -226,7 +226,7 @@ async def test_a_clue_that_loses_a_race_names_no_deleted_recording(
     seats, start_server, database, monkeypatch
 ):
     ann, bo, _ = seats
-    appender, rival = ann.server.node.hall.services.appender, bo.on(await start_server())
+    appender, rival = ann.server.node.registry.services.appender, bo.on(await start_server())
     sound, append = await upload(ann), appender.append
 
     async def overtaken(*what):

@@ -11,7 +11,7 @@ import pytest
 
 from dixit_protocol import v1
 from dixit_server.api.specs.schemas import UNIONS
-from dixit_server.tables.timing import Timing
+from dixit_server.timing import Timing
 from tests.specs.contract import OPERATIONS, document, errors, schemas_in
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -11,8 +11,8 @@ from dixit_server.rules.actions import Join, Move, ReissueToken, TimeOut
 from dixit_server.rules.decide import advance, create
 from dixit_server.rules.evolve import evolve
 from dixit_server.rules.refusal import Refusal
-from dixit_server.rules.sight import project_entry
 from dixit_server.rules.views import view_of
+from dixit_server.rules.wire import project_entry
 
 VECTORS = Path(__file__).parents[2] / "protocol" / "vectors"
 GAMES = sorted(path.stem for path in (VECTORS / "games").glob("*.jsonl"))

@@ -8,6 +8,7 @@ import asyncpg
 import pytest
 from msgspec.structs import replace
 
+from dixit_server.history.draft import Draft
 from dixit_server.rules.actions import Join
 from dixit_server.rules.decide import create
 from dixit_server.rules.rulesets import default_settings
@@ -16,7 +17,6 @@ from dixit_server.store.appender import Appender
 from dixit_server.store.batches import Batches
 from dixit_server.store.opening import DatabaseError, open_database
 from dixit_server.store.rows import Head
-from dixit_server.tables.draft import Draft
 
 
 def head_of(draft):

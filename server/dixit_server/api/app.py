@@ -16,8 +16,8 @@ from dixit_server.api.routes.decks import deck_routes
 from dixit_server.api.routes.pages import page_routes
 from dixit_server.api.sockets import conversation
 from dixit_server.api.specs.documents import spec_routes
+from dixit_server.live.registry import open_registry
 from dixit_server.store.database import Database
-from dixit_server.tables.hall import open_hall
 
 HANDLER_ARGS: dict[str, Any] = {
     # A compressed body could be any size; nothing that a client sends is worth compressing.
@@ -30,12 +30,12 @@ HANDLER_ARGS: dict[str, Any] = {
 
 @asynccontextmanager
 async def open_app(database: Database, options: Options) -> AsyncIterator[web.Application]:
-    async with open_hall(database, options.timing) as hall:
+    async with open_registry(database, options.timing) as registry:
         app = web.Application(middlewares=[guard], handler_args=HANDLER_ARGS)
-        node = app[NODE] = Node(hall, options)
+        node = app[NODE] = Node(registry, options)
         for module in (playing, watching, conversation, sounds, service):
             app.add_routes(module.routes)
-        app.add_routes(deck_routes(hall.services.shelf))
+        app.add_routes(deck_routes(registry.services.catalog))
         app.add_routes(spec_routes())
         app.add_routes(page_routes())
         app.on_response_prepare.append(add_headers)

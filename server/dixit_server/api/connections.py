@@ -17,7 +17,7 @@ from dixit_server.api.node import NODE, Node
 _PARTING_SECONDS = 1.5
 
 
-class _Door:
+class _OpenConnections:
     def __init__(self, node: Node) -> None:
         self.node = node
         # How much each open connection had left to send when last looked at.
@@ -53,24 +53,24 @@ class _Door:
 
 
 class _Connection(web.RequestHandler):
-    def __init__(self, server: web.Server, door: _Door) -> None:
+    def __init__(self, server: web.Server, connections: _OpenConnections) -> None:
         super().__init__(
             server,
             loop=asyncio.get_running_loop(),
-            keepalive_timeout=door.node.options.timing.idle,
+            keepalive_timeout=connections.node.options.timing.idle,
             access_log=None,  # type: ignore[arg-type]
             **HANDLER_ARGS,
         )
-        self._door = door
+        self._connections = connections
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         self._entered = cast(asyncio.Transport, transport)
-        self._door.enter(self._entered)
+        self._connections.enter(self._entered)
 
     def connection_lost(self, exc: BaseException | None) -> None:
         super().connection_lost(exc)
-        self._door.leave(self._entered)
+        self._connections.leave(self._entered)
         # aiohttp's heartbeat leaves a cycle, which would hold the socket until a full collection.
         self._data_received_cb = None
 
@@ -78,14 +78,17 @@ class _Connection(web.RequestHandler):
 @asynccontextmanager
 async def accepting(app: web.Application, listener: socket.socket) -> AsyncIterator[None]:
     """Serve `app` for the length of the block, then drain."""
-    runner, door = web.AppRunner(app, shutdown_timeout=_PARTING_SECONDS), _Door(app[NODE])
+    runner, connections = (
+        web.AppRunner(app, shutdown_timeout=_PARTING_SECONDS),
+        _OpenConnections(app[NODE]),
+    )
     await runner.setup()
     server = runner.server
     assert server is not None
     listening = await asyncio.get_running_loop().create_server(
-        lambda: _Connection(server, door), sock=listener, backlog=4096
+        lambda: _Connection(server, connections), sock=listener, backlog=4096
     )
-    watching = asyncio.create_task(door.cut_off_the_stalled())
+    watching = asyncio.create_task(connections.cut_off_the_stalled())
     try:
         yield
     finally:

@@ -7,36 +7,36 @@ from typing import get_args
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from dixit_protocol.v1 import Command, type_name
-from dixit_server.tables.hall import Hall
+from dixit_server.live.registry import Registry
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5)
 
 
 class Metrics:
-    def __init__(self, hall: Hall) -> None:
-        registry = self.registry = CollectorRegistry()
-        ProcessCollector(registry=registry)
-        commands = Counter("dixit_commands", "Commands acknowledged", ["type"], registry=registry)
+    def __init__(self, registry: Registry) -> None:
+        shown = self.registry = CollectorRegistry()
+        ProcessCollector(registry=shown)
+        commands = Counter("dixit_commands", "Commands acknowledged", ["type"], registry=shown)
         self.commands = {kind: commands.labels(type_name(kind)) for kind in get_args(Command)}
-        self.refusals = Counter("dixit_refusals", "Errors sent", ["code"], registry=registry)
-        self.sockets = Gauge("dixit_sockets", "Open WebSockets", registry=registry)
-        games = Gauge("dixit_games", "Games in this node's memory", registry=registry)
-        games.set_function(lambda: len(hall.tables))
-        up = Gauge("dixit_database_up", "Whether Postgres last answered", registry=registry)
-        up.set_function(lambda: hall.services.database.up_since is not None)
+        self.refusals = Counter("dixit_refusals", "Errors sent", ["code"], registry=shown)
+        self.sockets = Gauge("dixit_sockets", "Open WebSockets", registry=shown)
+        games = Gauge("dixit_games", "Games in this node's memory", registry=shown)
+        games.set_function(lambda: len(registry.games))
+        up = Gauge("dixit_database_up", "Whether Postgres last answered", registry=shown)
+        up.set_function(lambda: registry.services.database.up_since is not None)
         self._commit_seconds = Histogram(
-            "dixit_commit_seconds", "Time to commit a batch", buckets=_SECONDS, registry=registry
+            "dixit_commit_seconds", "Time to commit a batch", buckets=_SECONDS, registry=shown
         )
         self._batch_games = Histogram(
             "dixit_commit_batch_games",
             "Games advanced by one commit",
             buckets=(1, 2, 5, 10, 25, 50, 100, 250, 500),
-            registry=registry,
+            registry=shown,
         )
         self._lag = Histogram(
-            "dixit_loop_lag_seconds", "How late the loop wakes", buckets=_SECONDS, registry=registry
+            "dixit_loop_lag_seconds", "How late the loop wakes", buckets=_SECONDS, registry=shown
         )
-        hall.on_commit = self._committed
+        registry.on_commit = self._committed
 
     async def watch_loop(self) -> None:
         while True:

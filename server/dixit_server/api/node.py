@@ -9,34 +9,34 @@ from dixit_protocol.v1 import Code, Command, Rematch
 from dixit_server.api.limits import Limiter
 from dixit_server.api.metrics import Metrics
 from dixit_server.api.options import Options
-from dixit_server.api.turnstile import Turnstile
+from dixit_server.api.throttle import Throttle
+from dixit_server.live import commands
+from dixit_server.live.game import LiveGame
+from dixit_server.live.registry import Registry
 from dixit_server.rules.refusal import Refusal
-from dixit_server.tables import commands
-from dixit_server.tables.hall import Hall
-from dixit_server.tables.table import Table
 
 logger = structlog.get_logger()
 
 
 class Node:
-    def __init__(self, hall: Hall, options: Options) -> None:
-        self.hall = hall
+    def __init__(self, registry: Registry, options: Options) -> None:
+        self.registry = registry
         self.options = options
         self.limiter = Limiter(options)
-        self.metrics = Metrics(hall)
-        self.turnstile = Turnstile()
+        self.metrics = Metrics(registry)
+        self.throttle = Throttle()
         self.draining = False
         # For each open socket and long poll, the way to end it when the server stops.
-        self.farewells: set[Callable[[], None]] = set()
+        self.closers: set[Callable[[], None]] = set()
 
     async def submit(
-        self, table: Table, token: bytes, command_id: str, command: Command, address: str
+        self, live: LiveGame, token: bytes, command_id: str, command: Command, address: str
     ) -> int:
         """The one path of a command, whichever transport brought it."""
-        self.limiter.commands.take((table.id, table.log.position.keys.seat_of(token)))
+        self.limiter.commands.take((live.id, live.log.position.keys.seat_of(token)))
         if isinstance(command, Rematch):
             self.limiter.creations.take(address)
-        seq = await commands.submit(self.hall, table, token, command_id, command)
+        seq = await commands.submit(self.registry, live, token, command_id, command)
         self.metrics.commands[type(command)].inc()
         return seq
 
@@ -51,8 +51,8 @@ class Node:
 
     def drain(self) -> None:
         self.draining = True
-        for farewell in list(self.farewells):
-            farewell()
+        for closer in list(self.closers):
+            closer()
 
 
 NODE = web.AppKey("node", Node)

@@ -5,7 +5,7 @@ from ipaddress import IPv4Network, IPv6Network
 from msgspec import Struct
 
 from dixit_protocol.v1 import Rate
-from dixit_server.tables.timing import Timing
+from dixit_server.timing import Timing
 
 FRAME_BYTES = 32 * 1024
 

@@ -11,9 +11,9 @@ from aiohttp.http import HttpProcessingError
 from dixit_protocol.v1 import Code, PlayerId, encode
 from dixit_server.api.node import NODE
 from dixit_server.api.options import FRAME_BYTES
+from dixit_server.history.keys import hashed
+from dixit_server.live.game import LiveGame
 from dixit_server.rules.refusal import Refusal
-from dixit_server.tables.keys import hashed
-from dixit_server.tables.table import Table
 
 T = TypeVar("T")
 
@@ -109,20 +109,20 @@ def required_token(request: web.Request) -> bytes:
     return token
 
 
-def caller(request: web.Request, table: Table) -> PlayerId | None:
+def caller(request: web.Request, live: LiveGame) -> PlayerId | None:
     """The seat that sent the request, or None for a spectator."""
     token = token_hash(request)
     if token is None:
         return None
-    player = table.log.position.keys.seat_of(token)
-    table.audience.heard_from(player, request.app[NODE].options.timing.request_presence)
+    player = live.log.position.keys.seat_of(token)
+    live.subscribers.heard_from(player, request.app[NODE].options.timing.request_presence)
     return player
 
 
-async def table_of(request: web.Request, *, current: bool = True) -> Table:
+async def live_game(request: web.Request, *, current: bool = True) -> LiveGame:
     """The game in the path. Unless `current`, only fresh enough to know the caller's token."""
-    table = await request.app[NODE].hall.table(request.match_info["game"], current=current)
+    live = await request.app[NODE].registry.get(request.match_info["game"], current=current)
     token = token_hash(request)
-    if not current and token is not None and token not in table.log.position.keys.current.values():
-        await table.catch_up()
-    return table
+    if not current and token is not None and token not in live.log.position.keys.current.values():
+        await live.catch_up()
+    return live

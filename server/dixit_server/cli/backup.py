@@ -9,16 +9,16 @@ from pathlib import Path
 
 import click
 
+from dixit_server.backups import making, restoring
+from dixit_server.backups.errors import BackupError
+from dixit_server.backups.postgres import Programs, direct_connection
 from dixit_server.cli.database import Source, database_options
 from dixit_server.cli.logs import configure_logging
 from dixit_server.cli.terminal import counted, plain
-from dixit_server.store.backups import making, restoring
-from dixit_server.store.backups.errors import BackupError
-from dixit_server.store.backups.postgres import Programs, direct_connection
-from dixit_server.store.private import PostgresError
-from dixit_server.store.private.cluster import Cluster
-from dixit_server.store.private.programs import find_programs, major_of
-from dixit_server.tables.timing import Timing
+from dixit_server.private_postgres import PostgresError
+from dixit_server.private_postgres.cluster import Cluster
+from dixit_server.private_postgres.programs import find_programs, major_of
+from dixit_server.timing import Timing
 
 
 @click.command()

@@ -15,10 +15,10 @@ from click.core import ParameterSource
 
 from dixit_server.cli.logs import configure_logging
 from dixit_server.cli.terminal import plain
+from dixit_server.private_postgres import PostgresError, default_data_dir, private_postgres
 from dixit_server.rules.refusal import Refusal
 from dixit_server.store.database import Database
 from dixit_server.store.opening import DatabaseError, open_database
-from dixit_server.store.private import PostgresError, default_data_dir, private_postgres
 
 T = TypeVar("T")
 

@@ -7,8 +7,8 @@ import click
 
 from dixit_server.cli.database import Source, database_options
 from dixit_server.cli.terminal import counted, plain
+from dixit_server.decks.catalog import Catalog
 from dixit_server.decks.importing.limits import CannotImport
-from dixit_server.decks.shelf import Shelf
 from dixit_server.rules.rulesets import CLASSIC, RULESETS, cards_needed
 from dixit_server.store.database import Database
 
@@ -35,7 +35,7 @@ def import_(path: Path, name: str, sheet: Path | None, source: Source) -> None:
     """Make a deck from PATH, a folder or a zip of pictures."""
 
     async def run(database: Database) -> None:
-        _summarise(await _import_with_progress(await Shelf.open(database), path, name, sheet))
+        _summarise(await _import_with_progress(await Catalog.open(database), path, name, sheet))
 
     try:
         source.run(run)
@@ -50,14 +50,14 @@ def list_(everything: bool, source: Source) -> None:
     """List the decks that hosts may pick."""
 
     async def run(database: Database) -> None:
-        shelf = await Shelf.open(database)
-        offers = await shelf.offers()
-        rows = [(row, "built in" if row.id == shelf.built_in else "on offer") for row in offers]
+        catalog = await Catalog.open(database)
+        offers = await catalog.offers()
+        rows = [(row, "built in" if row.id == catalog.built_in else "on offer") for row in offers]
         if everything:
             current = {row.slug for row in offers}
             rows += [
                 (row, "replaced" if row.slug in current else "retired")
-                for row in await shelf.versions()
+                for row in await catalog.versions()
                 if row not in offers
             ]
         line = (
@@ -80,14 +80,14 @@ def retire(name: str, source: Source) -> None:
     """Stop offering DECK, a name or an id. Games that use it keep their cards."""
 
     async def run(database: Database) -> None:
-        retired = await (await Shelf.open(database)).retire(name)
+        retired = await (await Catalog.open(database)).retire(name)
         click.echo(f'Retired "{plain(retired.name)}". Games that use it keep their cards.')
 
     source.run(run)
 
 
 async def _import_with_progress(
-    shelf: Shelf, path: Path, name: str, sheet: Path | None
+    catalog: Catalog, path: Path, name: str, sheet: Path | None
 ) -> "Imported":
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
@@ -104,7 +104,7 @@ async def _import_with_progress(
             problem=lambda file, text: console.out(plain(f"{file}: {text}"), highlight=False),
             progress=lambda done, total: bar.update(task, completed=done, total=total),
         )
-        return await import_deck(shelf, path, name, reporter, sheet=sheet)
+        return await import_deck(catalog, path, name, reporter, sheet=sheet)
 
 
 def _summarise(imported: "Imported") -> None:

@@ -14,7 +14,7 @@ from dixit_protocol.v1 import Code, Status
 from dixit_server.cli.database import Source, database_options
 from dixit_server.cli.terminal import counted, plain
 from dixit_server.cli.verify import verified
-from dixit_server.decks.shelf import Shelf
+from dixit_server.decks.catalog import Catalog
 from dixit_server.records.format import BadRecord
 from dixit_server.records.importing import cards_of, store_record
 from dixit_server.records.verifying import Record, verify
@@ -77,10 +77,10 @@ def import_(files: tuple[str, ...], allow_missing_deck: bool, source: Source) ->
     failures = _Failures()
 
     async def run(database: Database) -> None:
-        shelf = await Shelf.open(database)
+        catalog = await Catalog.open(database)
         for file in files:
             with failures.noted():
-                await _import(database, shelf, verified(file), allow_missing_deck)
+                await _import(database, catalog, verified(file), allow_missing_deck)
 
     source.run(run)
     failures.exit()
@@ -151,12 +151,12 @@ def _writing(path: Path) -> Iterator[None]:
         raise click.ClickException(plain(f"Cannot write {path}: {error.strerror}.")) from error
 
 
-async def _import(database: Database, shelf: Shelf, record: Record, deckless: bool) -> None:
+async def _import(database: Database, catalog: Catalog, record: Record, deckless: bool) -> None:
     game, deck = record.game.id, plain(record.game.settings.deck)
     taken = click.ClickException(f"Game {game} is already here, and was left as it is.")
     if await store.heads(database, [game]):
         raise taken
-    missing = await _deck_is_missing(shelf, record)
+    missing = await _deck_is_missing(catalog, record)
     mend = "`dixit deck import` the same pictures and CSV under the same name"
     if missing and not deckless:
         raise click.ClickException(
@@ -171,11 +171,11 @@ async def _import(database: Database, shelf: Shelf, record: Record, deckless: bo
         click.echo(f"Its deck, {deck}, is not here. To see its pictures, {mend}.", err=True)
 
 
-async def _deck_is_missing(shelf: Shelf, record: Record) -> bool:
+async def _deck_is_missing(catalog: Catalog, record: Record) -> bool:
     """Also checks what a record alone cannot show: that it holds its deck's cards, all and only."""
     cards = set(cards_of(record))
     try:
-        deck = await shelf.exact(record.game.settings.deck)
+        deck = await catalog.exact(record.game.settings.deck)
     except Refusal as refusal:
         if refusal.code is not Code.UNKNOWN_DECK:
             raise

@@ -23,7 +23,7 @@ from dixit_server.cli.database import Source, database_options
 from dixit_server.cli.logs import configure_logging
 from dixit_server.cli.terminal import plain
 from dixit_server.store.opening import open_database
-from dixit_server.tables.timing import Timing
+from dixit_server.timing import Timing
 
 logger = structlog.get_logger()
 

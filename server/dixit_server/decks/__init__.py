@@ -1,1 +1,1 @@
-"""Decks: the built-in one, those imported from people's pictures, and the shelf that holds them."""
+"""Decks: the built-in one, those imported from people's pictures, and the catalog of them."""

@@ -2,7 +2,7 @@
 
 They record outcomes, so replaying never consults a rule. Every field is written out, so a default
 may only ever stand for what older events meant. They are apart from the protocol's events so that
-a secret reaches the wire only where `sight.project` copies it.
+a secret reaches the wire only where `wire.project` copies it.
 """
 
 from msgspec import Struct

@@ -1,1 +1,1 @@
-"""Postgres: the event log, its migrations, and the private cluster."""
+"""SQL: the event log, what is kept beside it, and the migrations."""

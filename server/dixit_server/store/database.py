@@ -11,8 +11,8 @@ import asyncpg
 import structlog
 
 from dixit_protocol.v1 import Code
+from dixit_server.clock import now_ms
 from dixit_server.rules.refusal import Refusal
-from dixit_server.store.clock import now_ms
 from dixit_server.store.hosts import LINK_ERRORS, Hosts, reason
 
 if TYPE_CHECKING:

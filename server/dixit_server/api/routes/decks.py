@@ -5,19 +5,19 @@ from aiohttp import web
 from dixit_protocol.v1 import Code, bodies
 from dixit_protocol.v1.codec import encode
 from dixit_server.api.reading import accepts_gzip
+from dixit_server.decks.catalog import Catalog
 from dixit_server.decks.deck import Deck
-from dixit_server.decks.shelf import Shelf
 from dixit_server.rules.refusal import Refusal
 
 _FOR_EVER = "public, max-age=31536000, immutable"
 _ASK_AGAIN = "no-cache"
 
 
-def deck_routes(shelf: Shelf) -> list[web.RouteDef]:
+def deck_routes(catalog: Catalog) -> list[web.RouteDef]:
     async def list_decks(_request: web.Request) -> web.Response:
         decks = tuple(
             bodies.DeckSummary(id=row.id, name=row.name, size=row.size, bots_see=row.bots_see)
-            for row in await shelf.offers()
+            for row in await catalog.offers()
         )
         return web.Response(
             body=encode(bodies.DeckList(decks=decks)),
@@ -27,7 +27,7 @@ def deck_routes(shelf: Shelf) -> list[web.RouteDef]:
 
     async def get_deck(request: web.Request) -> web.Response:
         asked = request.match_info["deck"]
-        deck = await _find(shelf, asked)
+        deck = await _find(catalog, asked)
         caching = _FOR_EVER if asked == deck.id else _ASK_AGAIN
         reply = _tagged(request, encode(_on_the_wire(deck)), "application/json", deck.id, caching)
         # No picture can load before this has. The tag is weak, as it covers both encodings.
@@ -38,7 +38,7 @@ def deck_routes(shelf: Shelf) -> list[web.RouteDef]:
 
     async def get_picture(request: web.Request) -> web.Response:
         picture = request.match_info["picture"]
-        return _tagged(request, await shelf.picture(picture), "image/webp", picture, _FOR_EVER)
+        return _tagged(request, await catalog.picture(picture), "image/webp", picture, _FOR_EVER)
 
     return [
         web.get("/v1/decks", list_decks),
@@ -47,8 +47,8 @@ def deck_routes(shelf: Shelf) -> list[web.RouteDef]:
     ]
 
 
-async def _find(shelf: Shelf, text: str) -> Deck:
-    for look_up in (shelf.exact, shelf.choose):
+async def _find(catalog: Catalog, text: str) -> Deck:
+    for look_up in (catalog.exact, catalog.choose):
         try:
             return await look_up(text)
         except Refusal as refusal:

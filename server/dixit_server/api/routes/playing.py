@@ -9,9 +9,9 @@ from dixit_protocol.v1 import Accepted, Code, CommandRequest, CreateGame, JoinGa
 from dixit_server.api import reading
 from dixit_server.api.node import NODE
 from dixit_server.api.reading import reply
+from dixit_server.history.keys import hashed
+from dixit_server.live import seats
 from dixit_server.rules.refusal import Refusal
-from dixit_server.tables import reception
-from dixit_server.tables.keys import hashed
 
 routes = web.RouteTableDef()
 
@@ -30,31 +30,31 @@ async def create_game(request: web.Request) -> web.Response:
         raise Refusal(Code.CREATION_KEY_REQUIRED, message)
     asked = await reading.body(request, _CREATE)
     return reply(
-        await reception.create_game(node.hall, asked, reading.idempotency_key(request)), 201
+        await seats.create_game(node.registry, asked, reading.idempotency_key(request)), 201
     )
 
 
 @routes.post("/v1/games/{game}/players")
 async def join_game(request: web.Request) -> web.Response:
     asked, key = await reading.body(request, _JOIN), reading.idempotency_key(request)
-    table = await reading.table_of(request, current=False)
-    return reply(await reception.join(request.app[NODE].hall, table, asked, key), 201)
+    live = await reading.live_game(request, current=False)
+    return reply(await seats.join(request.app[NODE].registry, live, asked, key), 201)
 
 
 @routes.post("/v1/games/{game}/players/{player}/token")
 async def reissue_token(request: web.Request) -> web.Response:
-    table = await reading.table_of(request, current=False)
+    live = await reading.live_game(request, current=False)
     token, key = reading.required_token(request), reading.idempotency_key(request)
-    hall, player = request.app[NODE].hall, request.match_info["player"]
-    return reply(await reception.reissue_token(hall, table, token, player, key), 201)
+    registry, player = request.app[NODE].registry, request.match_info["player"]
+    return reply(await seats.reissue_token(registry, live, token, player, key), 201)
 
 
 @routes.post("/v1/games/{game}/commands")
 async def send_command(request: web.Request) -> web.Response:
     node = request.app[NODE]
     asked = await reading.body(request, _COMMAND)
-    table = await reading.table_of(request, current=False)
+    live = await reading.live_game(request, current=False)
     token = reading.required_token(request)
-    reading.caller(request, table)
-    seq = await node.submit(table, token, asked.id, asked.command, node.limiter.address(request))
+    reading.caller(request, live)
+    seq = await node.submit(live, token, asked.id, asked.command, node.limiter.address(request))
     return reply(Accepted(seq=seq))

@@ -10,10 +10,10 @@ from dixit_protocol.v1 import Code, Color, Info, Limits
 from dixit_server.api.node import NODE
 from dixit_server.api.options import FRAME_BYTES, Options
 from dixit_server.api.reading import reply
+from dixit_server.clock import now_ms
 from dixit_server.rules import bounds
 from dixit_server.rules.refusal import Refusal
 from dixit_server.rules.rulesets import RULESETS
-from dixit_server.store.clock import now_ms
 
 routes = web.RouteTableDef()
 
@@ -47,7 +47,7 @@ async def alive(_request: web.Request) -> web.Response:
 @routes.get("/readyz")
 async def ready(request: web.Request) -> web.Response:
     node = request.app[NODE]
-    if node.draining or not node.hall.peers.can_commit:
+    if node.draining or not node.registry.peers.can_commit:
         raise Refusal(Code.UNAVAILABLE, "This node cannot commit moves now.", retry_after=1)
     return reply({"status": "ok"})
 

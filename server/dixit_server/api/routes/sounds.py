@@ -7,12 +7,12 @@ from aiohttp import web
 from dixit_protocol.v1 import Code, Phase, PlayerId, SoundStored
 from dixit_server.api import reading
 from dixit_server.api.node import NODE
+from dixit_server.history.keys import checked_game_id, no_such_game
 from dixit_server.rules import bounds
 from dixit_server.rules.game import Game
 from dixit_server.rules.refusal import Refusal
 from dixit_server.sounds.recording import checked_media_type, is_sound_id, sound_id
 from dixit_server.store import sounds
-from dixit_server.tables.keys import checked_game_id, no_such_game
 
 routes = web.RouteTableDef()
 
@@ -25,11 +25,11 @@ _FOR_EVER = "private, max-age=31536000, immutable"
 @routes.post("/v1/games/{game}/sounds")
 async def upload_sound(request: web.Request) -> web.Response:
     node = request.app[NODE]
-    table = await reading.table_of(request)
-    player = table.log.position.keys.seat_of(reading.required_token(request))
-    reading.caller(request, table)
-    node.limiter.commands.take((table.id, player))
-    game = table.log.game
+    live = await reading.live_game(request)
+    player = live.log.position.keys.seat_of(reading.required_token(request))
+    reading.caller(request, live)
+    node.limiter.commands.take((live.id, player))
+    game = live.log.game
     _must_be_telling(game, player)
     seconds = _TIMES_LONGER * node.options.timing.hello
     with node.limiter.socket(node.limiter.address(request)):
@@ -38,7 +38,7 @@ async def upload_sound(request: web.Request) -> web.Response:
     sound = sound_id(game.seed, player, game.round.number, content)
     occasion = sounds.Occasion(game.id, player, game.round.number, game.seq)
     recording = sounds.Recording(sound, media_type, content)
-    if not await sounds.insert_upload(node.hall.services.database, occasion, recording):
+    if not await sounds.insert_upload(node.registry.services.database, occasion, recording):
         raise no_such_game()
     return reading.reply(SoundStored(sound=sound), 201)
 
@@ -46,7 +46,7 @@ async def upload_sound(request: web.Request) -> web.Response:
 @routes.get("/v1/games/{game}/sounds/{sound}")
 async def get_sound(request: web.Request) -> web.Response:
     game, sound = checked_game_id(request.match_info["game"]), request.match_info["sound"]
-    database = request.app[NODE].hall.services.database
+    database = request.app[NODE].registry.services.database
     recording = await sounds.find_used(database, game, sound) if is_sound_id(sound) else None
     if recording is None:
         raise Refusal(Code.NOT_FOUND, "No clue in this game has that recording.")

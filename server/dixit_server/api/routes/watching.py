@@ -10,13 +10,13 @@ from dixit_protocol.v1 import Code, EventPage, GamePage, PlayerId, Status
 from dixit_server.api import reading
 from dixit_server.api.node import NODE
 from dixit_server.api.reading import reply
+from dixit_server.history.log import Log
+from dixit_server.live.game import LiveGame
 from dixit_server.records.writing import sounds_named, whole_record
 from dixit_server.rules.refusal import Refusal
-from dixit_server.rules.sight import project_entry
 from dixit_server.rules.views import open_view, view_of
+from dixit_server.rules.wire import project_entry
 from dixit_server.store import games
-from dixit_server.tables.log import Log
-from dixit_server.tables.table import Table
 
 routes = web.RouteTableDef()
 
@@ -39,7 +39,7 @@ async def list_games(request: web.Request) -> web.Response:
         before = (int(parts[1]), parts[2])
     limit = min(reading.whole_number(request, "limit", least=1) or 25, _GAMES_PER_PAGE)
     found = await games.listed(
-        request.app[NODE].hall.services.database, statuses, before, limit + 1
+        request.app[NODE].registry.services.database, statuses, before, limit + 1
     )
     page = tuple(found[:limit])
     following = f"{page[-1].created_at}-{page[-1].game}" if len(found) > limit else None
@@ -48,8 +48,8 @@ async def list_games(request: web.Request) -> web.Response:
 
 @routes.get("/v1/games/{game}")
 async def show_game(request: web.Request) -> web.Response:
-    table = await reading.table_of(request)
-    log, viewer = table.log, reading.caller(request, table)
+    live = await reading.live_game(request)
+    log, viewer = live.log, reading.caller(request, live)
     seq = reading.whole_number(request, "at", least=1) or log.game.seq
     if seq > log.game.seq:
         raise Refusal(Code.MALFORMED, f"`at` must be from 1 to {log.game.seq}.")
@@ -61,17 +61,17 @@ async def show_game(request: web.Request) -> web.Response:
 
 @routes.get("/v1/games/{game}/events")
 async def list_events(request: web.Request) -> web.Response:
-    table = await reading.table_of(request)
-    viewer = reading.caller(request, table)
+    live = await reading.live_game(request)
+    viewer = reading.caller(request, live)
     after, after_at = (reading.whole_number(request, name) for name in ("after", "after_at"))
-    log, after, wait = table.log, after or 0, reading.seconds(request, "wait")
+    log, after, wait = live.log, after or 0, reading.seconds(request, "wait")
     if after_at is not None and not log.holds(after, after_at):
         raise _history_changed()
     if wait and log.game.seq <= after:
-        await _LongPoll(table, viewer, after).wait(request, wait)
+        await _LongPoll(live, viewer, after).wait(request, wait)
         # The token may have been revoked by the very events that ended the wait.
-        reading.caller(request, table)
-        if table.log is not log:
+        reading.caller(request, live)
+        if live.log is not log:
             raise _history_changed()
     viewer = _eyes(request, log) or viewer
     entries = log.page(after, _EVENTS_PER_PAGE)
@@ -82,46 +82,46 @@ async def list_events(request: web.Request) -> web.Response:
 
 @routes.get("/v1/games/{game}/presence")
 async def show_presence(request: web.Request) -> web.Response:
-    table = await reading.table_of(request)
-    reading.caller(request, table)
-    crowd = await request.app[NODE].hall.peers.crowd(table)
-    return reply(table.audience.presence(table.log.game, crowd))
+    live = await reading.live_game(request)
+    reading.caller(request, live)
+    crowd = await request.app[NODE].registry.peers.crowd(live)
+    return reply(live.subscribers.presence(live.log.game, crowd))
 
 
 @routes.get("/v1/games/{game}/record")
 async def download_record(request: web.Request) -> web.Response:
-    table = await reading.table_of(request)
-    _must_be_over(table.log)
-    entries = table.log.entries
+    live = await reading.live_game(request)
+    _must_be_over(live.log)
+    entries = live.log.entries
     _charge(request, len(entries) + _EVENTS_PER_RECORDING * len(sounds_named(entries)))
     return web.Response(
-        body=whole_record(request.app[NODE].hall.services.database, entries),
+        body=whole_record(request.app[NODE].registry.services.database, entries),
         content_type="application/jsonl",
-        headers={"Content-Disposition": f'attachment; filename="dixit-{table.id}.jsonl"'},
+        headers={"Content-Disposition": f'attachment; filename="dixit-{live.id}.jsonl"'},
     )
 
 
 class _LongPoll:
-    def __init__(self, table: Table, player: PlayerId | None, after: int) -> None:
+    def __init__(self, live: LiveGame, player: PlayerId | None, after: int) -> None:
         self.player = player
-        self._table, self._updates, self._after = table, table.updates, after
+        self._live, self._updates, self._after = live, live.updates, after
         self._over = asyncio.Event()
 
     def deliver(self) -> None:
-        if self._table.updates is not self._updates or self._table.log.game.seq > self._after:
+        if self._live.updates is not self._updates or self._live.log.game.seq > self._after:
             self._over.set()
 
     async def wait(self, request: web.Request, seconds: float) -> None:
         node = request.app[NODE]
         with node.limiter.socket(node.limiter.address(request)), suppress(TimeoutError):
-            self._table.audience.add(self)
-            node.farewells.add(self._over.set)
+            self._live.subscribers.add(self)
+            node.closers.add(self._over.set)
             try:
                 longest = 0 if node.draining else node.options.timing.longest_poll
                 await asyncio.wait_for(self._over.wait(), min(seconds, longest))
             finally:
-                node.farewells.discard(self._over.set)
-                self._table.audience.remove(self)
+                node.closers.discard(self._over.set)
+                self._live.subscribers.remove(self)
 
 
 def _eyes(request: web.Request, log: Log) -> PlayerId | None:

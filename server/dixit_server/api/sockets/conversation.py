@@ -25,10 +25,10 @@ from dixit_protocol.v1 import (
 from dixit_server.api import reading
 from dixit_server.api.node import NODE, Node
 from dixit_server.api.options import FRAME_BYTES
-from dixit_server.api.sockets.follower import SocketFollower, dismiss, error_frame
 from dixit_server.api.sockets.link import Link
+from dixit_server.api.sockets.subscriber import SocketSubscriber, dismiss, error_frame
+from dixit_server.clock import now_ms
 from dixit_server.rules.refusal import Refusal
-from dixit_server.store.clock import now_ms
 
 routes = web.RouteTableDef()
 
@@ -65,23 +65,23 @@ async def follow_game(request: web.Request) -> web.StreamResponse:
             "between, it must pass on the Upgrade and Connection headers, over HTTP/1.1.",
         )
     with node.limiter.socket(address), node.metrics.sockets.track_inprogress():
-        await node.turnstile.wait()
+        await node.throttle.wait()
         transport = request.transport
         if transport is None or transport.is_closing():
             return web.Response(status=204)
         await ws.prepare(request)
-        link = ws.link = Link(ws, transport, timing.stall, node.turnstile)
-        farewell = partial(link.close, Close.RECONNECT)
+        link = ws.link = Link(ws, transport, timing.stall, node.throttle)
+        closer = partial(link.close, Close.RECONNECT)
         async with link.conversation(), aclosing(_messages(ws, link)) as messages:
-            node.farewells.add(farewell)
+            node.closers.add(closer)
             try:
                 if node.draining:
-                    farewell()
+                    closer()
                 await _converse(node, link, messages, request.match_info["game"], address)
             except Exception as error:  # noqa: BLE001
                 dismiss(link, node.refusal_for(error))
             finally:
-                node.farewells.discard(farewell)
+                node.closers.discard(closer)
                 ws.link = None  # The cycle would hold the socket until a full collection.
     return ws
 
@@ -111,34 +111,36 @@ async def _converse(
         raise Refusal(Code.TOO_SLOW, f"Send hello within {seconds:g} s of connecting.") from None
     except StopAsyncIteration:
         return
-    await node.hall.table(game)
-    # One read may have answered a whole crowd. The table could leave memory while they file in.
-    await node.turnstile.wait()
-    follower = SocketFollower(link, await node.hall.table(game, current=False), hello)
-    follower.table.audience.add(follower)
+    await node.registry.get(game)
+    # One read may have answered a whole crowd. The game could leave memory while they file in.
+    await node.throttle.wait()
+    subscriber = SocketSubscriber(link, await node.registry.get(game, current=False), hello)
+    subscriber.live.subscribers.add(subscriber)
     try:
-        follower.deliver()
+        subscriber.deliver()
         async for data in messages:
             if not link.open:
                 break
-            answer = await _answer(node, follower, data, address)
-            follower.answer(answer)
-            await follower.answered()
+            answer = await _answer(node, subscriber, data, address)
+            subscriber.answer(answer)
+            await subscriber.answered()
             if not isinstance(answer, Ack):
                 await link.rest()
     finally:
-        follower.table.audience.remove(follower)
+        subscriber.live.subscribers.remove(subscriber)
 
 
-async def _answer(node: Node, follower: SocketFollower, data: bytes | None, address: str) -> object:
+async def _answer(
+    node: Node, subscriber: SocketSubscriber, data: bytes | None, address: str
+) -> object:
     try:
         match _frame(data):
             case CommandFrame(id=command_id, command=command):
-                if follower.token is None:
+                if subscriber.token is None:
                     message = "Spectators cannot act. Join the game, and say hello with the token."
                     raise Refusal(Code.TOKEN_REQUIRED, message)
                 seq = await node.submit(
-                    follower.table, follower.token, command_id, command, address
+                    subscriber.live, subscriber.token, command_id, command, address
                 )
                 return Ack(id=command_id, seq=seq)
             case Ping():

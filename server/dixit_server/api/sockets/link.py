@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 
 from aiohttp import web
 
-from dixit_server.api.turnstile import Turnstile
+from dixit_server.api.throttle import Throttle
 
 _CONGESTED_BYTES = 64 * 1024
 _LOOK_AGAIN = 0.05
@@ -24,12 +24,12 @@ class Link:
         ws: "web.WebSocketResponse[bool]",
         transport: asyncio.Transport,
         stall: float,
-        turnstile: Turnstile,
+        throttle: Throttle,
     ) -> None:
         self._ws = ws
         self._transport = transport
         self._stall = stall
-        self._turnstile = turnstile
+        self._throttle = throttle
         self._close_code: int | None = None
         self._conversation: asyncio.Timeout | None = None
         self._waiting: asyncio.Task[None] | None = None
@@ -51,7 +51,7 @@ class Link:
 
         async def wait() -> None:
             await self.clear()
-            await self._turnstile.wait()
+            await self._throttle.wait()
             self._waiting = None
             resume()
 
@@ -72,7 +72,7 @@ class Link:
     async def rest(self) -> None:
         """After any frame that commits nothing, so that a flood slows only its sender."""
         await asyncio.sleep(_REST)
-        await self._turnstile.wait()
+        await self._throttle.wait()
 
     def close(self, code: int) -> None:
         """Interrupt the conversation, so that its own task can go through the closing handshake."""

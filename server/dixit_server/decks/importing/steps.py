@@ -10,6 +10,7 @@ from tempfile import TemporaryFile
 
 from msgspec import Struct
 
+from dixit_server.decks.catalog import Catalog, checked_deck_name
 from dixit_server.decks.deck import Deck, DeckCard, make_deck
 from dixit_server.decks.importing import limits
 from dixit_server.decks.importing.files import File, file_at, files_in
@@ -18,7 +19,6 @@ from dixit_server.decks.importing.names import Names
 from dixit_server.decks.importing.pictures import HEAD_BYTES, card_files, check_signature
 from dixit_server.decks.importing.spool import Spool
 from dixit_server.decks.importing.words import Words, read_words
-from dixit_server.decks.shelf import Shelf, checked_deck_name
 
 # Pillow lets go of the GIL. Each thread holds a decoded picture, so more would cost memory.
 _THREADS = min(4, os.cpu_count() or 1)
@@ -41,7 +41,7 @@ class Imported(Struct, frozen=True):
 
 
 async def import_deck(
-    shelf: Shelf, source: Path, name: str, reporter: Reporter, *, sheet: Path | None = None
+    catalog: Catalog, source: Path, name: str, reporter: Reporter, *, sheet: Path | None = None
 ) -> Imported:
     """Store and offer a deck. `sheet` replaces any CSV in the source.
 
@@ -58,7 +58,7 @@ async def import_deck(
             run.read_given(sheet, names)
         spool = Spool(scratch)
         imported = run.assemble(name, await run.convert(pictures, spool))
-        await shelf.add(imported.deck, spool.get)
+        await catalog.add(imported.deck, spool.get)
     return imported
 
 

@@ -1,0 +1,100 @@
+"""A game's committed history, in memory."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from dixit_protocol.v1 import PlayerId
+from dixit_server.history.keys import Keyring
+from dixit_server.rules import events as e
+from dixit_server.rules.evolve import evolve
+from dixit_server.rules.game import Game
+from dixit_server.store.rows import Row
+
+_TURN_OPENERS = (
+    e.RoundStarted,
+    e.ClueGiven,
+    e.TableRevealed,
+    e.StorytellerChanged,
+    e.GameResumed,
+    e.GameWoke,
+    e.BotStoodIn,
+)
+_REKEYERS = (e.PlayerJoined, e.TokenReissued, e.BotStoodIn)
+_CHECKPOINT_EVERY = 256
+
+
+class Position(Struct, frozen=True):
+    """Where a game stands: its state, its times and its tokens."""
+
+    game: Game
+    created_at: int
+    at: int
+    turn_opened_at: int
+    keys: Keyring = Keyring()
+
+    def after(self, rows: Sequence[Row], game: Game) -> "Position":
+        """The position once `rows` have made the state into `game`."""
+        opened, new_tokens = self.turn_opened_at, []
+        for row in rows:
+            event = row.entry.event
+            if isinstance(event, _TURN_OPENERS):
+                opened = row.entry.at
+            if isinstance(event, _REKEYERS):
+                new_tokens.append((event.player, row.token_hash))
+        keys = self.keys.rekeyed(new_tokens) if new_tokens else self.keys
+        return Position(game, self.created_at, rows[-1].entry.at, opened, keys)
+
+
+class Log:
+    def __init__(self, rows: Sequence[Row]) -> None:
+        first = rows[0].entry
+        self.position = Position(evolve(None, first.event), first.at, first.at, first.at)
+        self.entries = [first]
+        self.acks: dict[tuple[PlayerId, str], int] = {}
+        self._checkpoints = [self.position.game]
+        self.replay(rows[1:])
+
+    @property
+    def game(self) -> Game:
+        return self.position.game
+
+    def replay(self, rows: Sequence[Row]) -> None:
+        if rows:
+            game = self.game
+            for row in rows:
+                game = evolve(game, row.entry.event)
+            if game.seq != rows[-1].entry.seq:
+                raise ValueError(f"The log of game {game.id} has a gap.")
+            self.extend(rows, self.position.after(rows, game))
+
+    def extend(self, rows: Sequence[Row], position: Position) -> None:
+        self.position = position
+        for row in rows:
+            self.entries.append(row.entry)
+            if row.player is not None and row.command_id is not None:
+                self.acks[row.player, row.command_id] = row.entry.seq
+
+    def holds(self, seq: int, at: int | None) -> bool:
+        """Whether a client that has seen up to this entry has seen this same history."""
+        if not 0 <= seq <= len(self.entries):
+            return False
+        return at is None or seq == 0 or self.entries[seq - 1].at == at
+
+    def page(self, after: int, size: int) -> list[e.Entry]:
+        """About `size` entries. A command's events share their `at`, so none is split."""
+        entries, end = self.entries, after + size
+        while end < len(entries) and entries[end].at == entries[end - 1].at:
+            end += 1
+        return entries[after:end]
+
+    def game_at(self, seq: int) -> Game:
+        """The state after an event. Checkpoints keep scrubbing through a long game cheap."""
+        if seq == self.game.seq:
+            return self.game
+        game = self._checkpoints[min((seq - 1) // _CHECKPOINT_EVERY, len(self._checkpoints) - 1)]
+        for entry in self.entries[game.seq : seq]:
+            game = evolve(game, entry.event)
+            if game.seq - 1 == len(self._checkpoints) * _CHECKPOINT_EVERY:
+                self._checkpoints.append(game)
+        return game

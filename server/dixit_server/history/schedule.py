@@ -1,0 +1,75 @@
+"""What the server does unasked: bots' moves, timeouts, and closing abandoned games.
+
+All of it follows from the log, so every node agrees on it and the append picks one winner.
+"""
+
+from random import Random
+
+from dixit_protocol.v1 import Phase, PlayerId
+from dixit_server.bots.choice import choose
+from dixit_server.decks.deck import Deck
+from dixit_server.history.draft import Draft
+from dixit_server.history.log import Position
+from dixit_server.rules import bounds
+from dixit_server.rules.actions import Abandon, Move, TimeOut
+from dixit_server.rules.game import Game
+from dixit_server.rules.shuffle import draw
+from dixit_server.rules.views import view_of
+from dixit_server.store.rows import Head
+from dixit_server.timing import Timing
+
+_HOUR = 3_600_000
+
+
+def head_of(position: Position, timing: Timing) -> Head:
+    return Head(position.game, position.created_at, position.at, due_at(position, timing))
+
+
+def due_at(position: Position, timing: Timing, up_since: int = 0) -> int | None:
+    """When the server next has to act, for a node that has been able to serve since `up_since`."""
+    if position.game.ending is not None:
+        return None
+    return min([_expiry(position, timing, up_since), *_bot_turns(position, timing).values()])
+
+
+def needs_deck(game: Game) -> bool:
+    return any(game.players[player].bot for player in game.awaited())
+
+
+def do_due(draft: Draft, timing: Timing, up_since: int, deck: Deck | None) -> None:
+    game = draft.game
+    if game.ending is not None:
+        return
+    ready = [bot for bot, at in _bot_turns(draft.position, timing).items() if at <= draft.now]
+    if ready and deck is not None:
+        chance = Random(draw(game.seed, f"bot:{game.round.number}:{game.phase}:{ready[0]}"))
+        draft.act(Move(ready[0], choose(view_of(game, ready[0]), deck, chance)))
+    elif _expiry(draft.position, timing, up_since) <= draft.now:
+        draft.act(Abandon() if game.deadline is None else TimeOut())
+
+
+def _expiry(position: Position, timing: Timing, up_since: int) -> int:
+    ends = position.game.deadline
+    if ends is None:
+        # In whole hours, so that most appends leave the indexed column as it was.
+        ends = (position.at // _HOUR + 1) * _HOUR + bounds.ABANDON_SECONDS * 1000
+    # Also for a deadline set since: a bot, or the first player back, may open a phase for the rest.
+    interrupted = position.created_at < up_since
+    return max(ends, up_since + int(timing.grace * 1000)) if interrupted else ends
+
+
+def _bot_turns(position: Position, timing: Timing) -> dict[PlayerId, int]:
+    game = position.game
+    if game.idle:
+        return {}
+    return {
+        player: position.turn_opened_at + _pause(game, player, timing)
+        for player in game.awaited()
+        if game.players[player].bot
+    }
+
+
+def _pause(game: Game, bot: PlayerId, timing: Timing) -> int:
+    whim = draw(game.seed, f"pause:{game.round.number}:{game.phase}:{bot}") % 2000
+    pause = timing.bot_pause * ((3000 if game.phase is Phase.CLUE else 1000) + whim)
+    return int(min(pause, game.timer * 500) if game.timer else pause)

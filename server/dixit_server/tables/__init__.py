@@ -1,1 +1,0 @@
-"""Live games: one queue each, with their followers, timers and bots."""
