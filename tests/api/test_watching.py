@@ -60,7 +60,7 @@ async def test_a_finished_game_replays_at_any_moment_through_any_seat(start_serv
 async def test_a_replay_is_untouched_by_a_later_change_of_the_rules(start_server, monkeypatch):
     seats = await (await start_server()).started(3, target_score=6)
     end = await play_until(seats)
-    for rule in ("flow.score_round", "flow.shuffled", "flow.deal", "rulesets.RULESETS"):
+    for rule in ("flow.score_round", "flow.shuffled", "flow.deal", "settings.VARIANTS"):
         monkeypatch.setattr(f"dixit_server.rules.{rule}", None)
     assert await seats[0].on(await start_server()).view() == end
 

@@ -9,6 +9,7 @@ from dixit_protocol import v1
 from dixit_server.bots import choice
 from dixit_server.rules.actions import Move
 from dixit_server.rules.events import RoundScored
+from dixit_server.rules.moves import awaited
 from dixit_server.rules.views import view_of
 from tests.rules.stories import NAMES, Table
 
@@ -25,8 +26,8 @@ def play_game(deck, players, seed, *, choose=choice.choose, **settings):
     """The result of each round. The seats are people's, or the game would stop as idle."""
     cards, chance = tuple(card.id for card in deck.cards), Random(seed)
     table = dealt(players, cards, seed=chance.randbytes(32).hex(), **settings)
-    while awaited := table.game.awaited():
-        table.act(Move(awaited[0], choose(view_of(table.game, awaited[0]), deck, chance)))
+    while due := awaited(table.game):
+        table.act(Move(due[0], choose(view_of(table.game, due[0]), deck, chance)))
     assert table.game.ending is not None
     return [entry.event.result for entry in table.entries if isinstance(entry.event, RoundScored)]
 

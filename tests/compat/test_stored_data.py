@@ -15,7 +15,8 @@ from dixit_server.history import keys
 from dixit_server.records.format import BadRecord
 from dixit_server.records.importing import store_record
 from dixit_server.records.verifying import verify
-from dixit_server.rules import rulesets, views
+from dixit_server.rules import views
+from dixit_server.rules.variants.classic import Classic
 from dixit_server.store import migrate
 from dixit_server.store.opening import DatabaseError
 from tests.compat.promises import releases
@@ -153,7 +154,7 @@ async def test_a_migration_that_suits_only_empty_tables_is_noticed(release, upgr
 
 @one_release
 def test_a_changed_rule_is_noticed(release, monkeypatch):
-    monkeypatch.setattr(rulesets, "cards_to_play", lambda players: 1)
+    monkeypatch.setattr(Classic, "cards_to_play", lambda self, players: 1)
     with pytest.raises(BadRecord, match="cards to play"):
         [verify(io.BytesIO(content)) for content in records(release).values()]
 

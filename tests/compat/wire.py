@@ -10,7 +10,9 @@ from msgspec import inspect as types
 from dixit_protocol import v1
 from dixit_server.api.options import FRAME_BYTES
 from dixit_server.rules import bounds
-from dixit_server.rules.rulesets import RULESETS, default_settings
+from dixit_server.rules.settings import default_settings
+from dixit_server.rules.variants import VARIANTS
+from dixit_server.rules.wire import public
 
 _REQUESTS = (v1.CreateGame, v1.JoinGame, v1.CommandRequest, v1.ClientFrame)
 _BOUNDS = {
@@ -30,7 +32,8 @@ def wire():
         if issubclass(kind, msgspec.Struct) and f"request {kind.__name__}" not in requests
     ]
     sizes = {name: size for name, size in vars(bounds).items() if name.isupper()}
-    settings = msgspec.to_builtins(default_settings(deck=""))
+    settings = msgspec.to_builtins(public(default_settings(deck=""), v1.Settings))
+    rulesets = {name: public(variant.rules, v1.Ruleset) for name, variant in VARIANTS.items()}
     return {
         **requests,
         **messages("reply", replies),
@@ -39,7 +42,7 @@ def wire():
         **{f"{e.__name__} {v.value}": {} for e in classes if _is_a_list_of_words(e) for v in e},
         **{f"limit {name.lower()}": {"most": size} for name, size in sizes.items()},
         "limit frame_bytes": {"most": FRAME_BYTES},
-        **{f"ruleset {name}": msgspec.to_builtins(rules) for name, rules in RULESETS.items()},
+        **{f"ruleset {name}": msgspec.to_builtins(rules) for name, rules in rulesets.items()},
         **{f"setting {name}": {"default": value} for name, value in settings.items()},
     }
 

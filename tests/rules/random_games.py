@@ -5,6 +5,7 @@ from random import Random
 from dixit_protocol import v1
 from dixit_server.rules import bounds
 from dixit_server.rules.actions import Abandon, Join, Move, ReissueToken, ReplaceHost, TimeOut
+from dixit_server.rules.moves import awaited
 from dixit_server.rules.refusal import Refusal
 from dixit_server.rules.views import view_of
 from tests.rules.stories import NAMES, Table
@@ -57,11 +58,11 @@ def random_steps(seed, most=250):
 
 def progress(table, chance):
     game = table.game
-    if not game.awaited():
+    if not awaited(game):
         if not game.started and len(game.players) >= 3:
             return Move(game.host, v1.StartGame(), deck=table.deck)
         return Join(f"guest {game.joins}")
-    player = chance.choice(game.awaited())
+    player = chance.choice(awaited(game))
     you, number = view_of(game, player).you, game.round.number
     cards = tuple(
         chance.sample(

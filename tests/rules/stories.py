@@ -7,8 +7,9 @@ from dixit_server.rules import events as e
 from dixit_server.rules.actions import Join, Move, TimeOut
 from dixit_server.rules.decide import create, decide
 from dixit_server.rules.evolve import evolve
+from dixit_server.rules.moves import awaited
 from dixit_server.rules.refusal import Refusal
-from dixit_server.rules.rulesets import changed, default_settings
+from dixit_server.rules.settings import changed, default_settings
 from dixit_server.rules.views import view_of
 
 NAMES = "ann bo cy di ed flo gus hal ida jo kit lu".split()  # noqa: SIM905
@@ -56,7 +57,7 @@ class Table:
 
     @property
     def awaited(self):
-        return [self.name_of(player) for player in self.game.awaited()]
+        return [self.name_of(player) for player in awaited(self.game)]
 
     @property
     def winners(self):

@@ -9,6 +9,7 @@ from dixit_protocol import v1
 from dixit_server.rules import bounds
 from dixit_server.rules import events as e
 from dixit_server.rules.actions import Abandon, ReissueToken, ReplaceHost, TimeOut
+from dixit_server.rules.moves import awaited
 from dixit_server.rules.refusal import Refusal
 from tests.rules.stories import lobby, playing, refused, started, voting
 
@@ -134,7 +135,7 @@ def test_a_bot_stands_in_with_the_hand_and_the_score():
     table.do("ann", v1.AddBot(replaces=before.id))
     bot = table.game.players[before.id]
     assert (bot.bot, bot.hand, bot.score) == (True, before.hand, 2)
-    assert table.game.phase == "play" and bot.id in table.game.awaited()
+    assert table.game.phase == "play" and bot.id in awaited(table.game)
     with refused("wrong_player"):
         table.do("ann", v1.AddBot(replaces=table["bo"].id))
 

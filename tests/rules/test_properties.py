@@ -14,6 +14,7 @@ from dixit_server.rules import events as e
 from dixit_server.rules.actions import Join, Move, TimeOut
 from dixit_server.rules.decide import decide
 from dixit_server.rules.evolve import evolve, replay
+from dixit_server.rules.moves import awaited
 from dixit_server.rules.refusal import Refusal
 from dixit_server.rules.views import view_of
 from dixit_server.rules.wire import insiders, project, project_entry
@@ -102,8 +103,8 @@ def test_an_unfinished_game_can_always_be_moved_on(seed):
             assert len(game.present()) >= 3 or accepted(game, Join("Somebody"))
             assert game.phase == "lobby" or len(game.seated()) < 3
             continue
-        assert len(game.awaited()) > 0
-        for player in game.awaited():
+        assert len(awaited(game)) > 0
+        for player in awaited(game):
             you = view_of(game, player).you
             assert len(you.choices) >= you.min_cards > 0
         assert accepted(game, TimeOut()) == (game.timer is not None and not game.idle)

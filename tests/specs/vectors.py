@@ -11,6 +11,7 @@ from dixit_server.rules.actions import Join, Move, ReissueToken, TimeOut
 from dixit_server.rules.decide import advance, create
 from dixit_server.rules.evolve import evolve
 from dixit_server.rules.refusal import Refusal
+from dixit_server.rules.values import Settings
 from dixit_server.rules.views import view_of
 from dixit_server.rules.wire import project_entry
 
@@ -47,7 +48,7 @@ class Referee:
         header = self.header
         match action["type"]:
             case "create":
-                settings = msgspec.convert(action["settings"], v1.Settings)
+                settings = msgspec.convert(action["settings"], Settings)
                 created = create(action["game"], settings, header["seed"])
                 return [created], evolve(None, created)
             case "join":

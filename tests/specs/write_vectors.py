@@ -4,7 +4,8 @@ import hashlib
 import json
 from random import Random
 
-from dixit_server.rules.rulesets import default_settings
+from dixit_server.rules.moves import awaited
+from dixit_server.rules.settings import default_settings
 from dixit_server.rules.shuffle import commitment, shuffled
 from dixit_server.rules.views import view_of
 from tests.specs.vectors import VECTORS, Referee, plain
@@ -41,7 +42,7 @@ class Story:
 
     def move(self, player=None):
         """A legal move. Half of all votes find the storyteller's card."""
-        player, round_ = player or self.chance.choice(self.game.awaited()), self.game.round
+        player, round_ = player or self.chance.choice(awaited(self.game)), self.game.round
         you = view_of(self.game, player).you
         chosen = self.chance.sample(you.choices, self.chance.randint(you.min_cards, you.max_cards))
         if you.can[0] == "give_clue":

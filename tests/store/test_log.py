@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from dixit_server.history.draft import Draft
 from dixit_server.rules.actions import Join
 from dixit_server.rules.decide import create
-from dixit_server.rules.rulesets import default_settings
+from dixit_server.rules.settings import default_settings
 from dixit_server.store import games, migrate
 from dixit_server.store.appender import Appender
 from dixit_server.store.batches import Batches

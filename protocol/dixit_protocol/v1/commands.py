@@ -1,6 +1,6 @@
 """What a player may ask for. The server refuses a field that it does not know."""
 
-from typing import Annotated
+from typing import Annotated, final
 
 from msgspec import Meta, Struct
 
@@ -30,6 +30,7 @@ class _Command(
     pass
 
 
+@final
 class GiveClue(_Command, tag="give_clue", frozen=True, kw_only=True):
     """As storyteller, pick a card and give its clue.
 
@@ -43,6 +44,7 @@ class GiveClue(_Command, tag="give_clue", frozen=True, kw_only=True):
     aloud: bool = False
 
 
+@final
 class PlayCards(_Command, tag="play_cards", frozen=True, kw_only=True):
     """Hand in a card that suits the clue: two cards in a three-player round."""
 
@@ -50,6 +52,7 @@ class PlayCards(_Command, tag="play_cards", frozen=True, kw_only=True):
     cards: tuple[CardId, ...]
 
 
+@final
 class Vote(_Command, tag="vote", frozen=True, kw_only=True):
     """Name the card you take for the storyteller's. Large Odyssey tables allow a second card."""
 
@@ -57,58 +60,69 @@ class Vote(_Command, tag="vote", frozen=True, kw_only=True):
     cards: tuple[CardId, ...]
 
 
+@final
 class Leave(_Command, tag="leave", frozen=True):
     """Give up your seat. The token still lets you watch, until a bot takes the seat."""
 
 
+@final
 class ChangeColor(_Command, tag="change_color", frozen=True, kw_only=True):
     """Take a free colour, in the lobby."""
 
     color: str
 
 
+@final
 class Chat(_Command, tag="chat", frozen=True, kw_only=True):
     """Say something. Anyone who can watch the game can read it."""
 
     text: str
 
 
+@final
 class Wake(_Command, tag="wake", frozen=True):
     """Restart the timers and bots of an idle game. Any other move by a person does so too."""
 
 
+@final
 class Rematch(_Command, tag="rematch", frozen=True):
     """After the end, open a new game with the same people, tokens and settings, and host it."""
 
 
+@final
 class StartGame(_Command, tag="start_game", frozen=True):
     """Host only: shuffle and deal."""
 
 
+@final
 class AddBot(_Command, tag="add_bot", frozen=True, kw_only=True):
     """Host only: seat a bot. If it `replaces` someone who left, it takes their hand and score."""
 
     replaces: PlayerId | None = None
 
 
+@final
 class ChangeSettings(_Command, tag="change_settings", frozen=True, kw_only=True):
     """Host only. Once the game has started, only `timers`, `listed` and `locked` may change."""
 
     settings: SettingsChange
 
 
+@final
 class RemovePlayer(_Command, tag="remove_player", frozen=True, kw_only=True):
     """Host only: make a person or a bot leave."""
 
     player: PlayerId
 
 
+@final
 class PassHost(_Command, tag="pass_host", frozen=True, kw_only=True):
     """Host only: make another person the host."""
 
     player: PlayerId
 
 
+@final
 class MoveOn(_Command, tag="move_on", frozen=True, kw_only=True):
     """Host only: stop waiting, as if time had run out in this round and phase."""
 
@@ -116,17 +130,19 @@ class MoveOn(_Command, tag="move_on", frozen=True, kw_only=True):
     phase: str
 
 
+@final
 class EndGame(_Command, tag="end_game", frozen=True):
     """Host only: end the game on the present scores."""
 
 
+# In the order of `you.can`. Each is final, so that a `match` on the types can be exhaustive.
 Command = (
     GiveClue
     | PlayCards
     | Vote
+    | Chat
     | Leave
     | ChangeColor
-    | Chat
     | Wake
     | Rematch
     | StartGame

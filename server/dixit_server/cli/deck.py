@@ -9,7 +9,8 @@ from dixit_server.cli.database import Source, database_options
 from dixit_server.cli.terminal import counted, plain
 from dixit_server.decks.catalog import Catalog
 from dixit_server.decks.importing.limits import CannotImport
-from dixit_server.rules.rulesets import CLASSIC, RULESETS, cards_needed
+from dixit_server.rules.variants.classic import Classic
+from dixit_server.rules.variants.odyssey import Odyssey
 from dixit_server.store.database import Database
 
 if TYPE_CHECKING:
@@ -120,18 +121,17 @@ def _summarise(imported: "Imported") -> None:
         )
     if not made.bots_see:
         click.echo("Bots will play it blind: most cards have no associations.")
-    seats, fewest = _seats(size), CLASSIC.min_players
+    seats, fewest = _seats(size), Classic.rules.min_players
     if seats == 0:
-        click.echo(
-            f"It cannot seat a game yet: {fewest} players need {cards_needed(fewest)} cards."
-        )
-    elif seats > CLASSIC.max_players:
-        click.echo(f"It seats up to {seats} players ({CLASSIC.max_players} under classic rules).")
+        needed = Classic().cards_needed(fewest)
+        click.echo(f"It cannot seat a game yet: {fewest} players need {needed} cards.")
+    elif seats > (most := Classic.rules.max_players):
+        click.echo(f"It seats up to {seats} players ({most} under classic rules).")
     else:
         click.echo(f"It seats up to {seats} players.")
 
 
 def _seats(cards: int) -> int:
-    """The largest table that so many cards can start, under any ruleset."""
-    tables = (n for r in RULESETS.values() for n in range(r.min_players, r.max_players + 1))
-    return max((players for players in tables if cards_needed(players) <= cards), default=0)
+    """The largest table that so many cards can start with full-sized hands."""
+    sizes = range(Odyssey.rules.min_players, Odyssey.rules.max_players + 1)
+    return max((n for n in sizes if Odyssey().cards_needed(n) <= cards), default=0)

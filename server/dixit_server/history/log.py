@@ -11,16 +11,6 @@ from dixit_server.rules.evolve import evolve
 from dixit_server.rules.game import Game
 from dixit_server.store.rows import Row
 
-_TURN_OPENERS = (
-    e.RoundStarted,
-    e.ClueGiven,
-    e.TableRevealed,
-    e.StorytellerChanged,
-    e.GameResumed,
-    e.GameWoke,
-    e.BotStoodIn,
-)
-_REKEYERS = (e.PlayerJoined, e.TokenReissued, e.BotStoodIn)
 _CHECKPOINT_EVERY = 256
 
 
@@ -38,9 +28,9 @@ class Position(Struct, frozen=True):
         opened, new_tokens = self.turn_opened_at, []
         for row in rows:
             event = row.entry.event
-            if isinstance(event, _TURN_OPENERS):
+            if event.opens_a_turn:
                 opened = row.entry.at
-            if isinstance(event, _REKEYERS):
+            if isinstance(event, e.Rekeying):
                 new_tokens.append((event.player, row.token_hash))
         keys = self.keys.rekeyed(new_tokens) if new_tokens else self.keys
         return Position(game, self.created_at, rows[-1].entry.at, opened, keys)

@@ -13,6 +13,7 @@ from dixit_server.history.log import Position
 from dixit_server.rules import bounds
 from dixit_server.rules.actions import Abandon, Move, TimeOut
 from dixit_server.rules.game import Game
+from dixit_server.rules.moves import awaited
 from dixit_server.rules.shuffle import draw
 from dixit_server.rules.views import view_of
 from dixit_server.store.rows import Head
@@ -33,7 +34,7 @@ def due_at(position: Position, timing: Timing, up_since: int = 0) -> int | None:
 
 
 def needs_deck(game: Game) -> bool:
-    return any(game.players[player].bot for player in game.awaited())
+    return any(game.players[player].bot for player in awaited(game))
 
 
 def do_due(draft: Draft, timing: Timing, up_since: int, deck: Deck | None) -> None:
@@ -64,7 +65,7 @@ def _bot_turns(position: Position, timing: Timing) -> dict[PlayerId, int]:
         return {}
     return {
         player: position.turn_opened_at + _pause(game, player, timing)
-        for player in game.awaited()
+        for player in awaited(game)
         if game.players[player].bot
     }
 

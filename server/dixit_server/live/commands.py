@@ -47,7 +47,7 @@ async def submit(
     return await live.run(job) or await submit(registry, live, token, command_id, command)
 
 
-async def _with_facts(registry: Registry, live: LiveGame, move: Move) -> Move:
+async def _with_facts(registry: Registry, live: LiveGame, move: Move[Command]) -> Move[Command]:
     catalog, game = registry.services.catalog, live.log.game
     match move.command:
         case v1.GiveClue(sound=str(sound), round=round_):

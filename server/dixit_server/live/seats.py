@@ -11,7 +11,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from dixit_protocol import v1
-from dixit_protocol.v1 import CreateGame, JoinGame, PlayerId, Seat, Settings, SettingsChange
+from dixit_protocol.v1 import CreateGame, JoinGame, PlayerId, Seat, SettingsChange
 from dixit_server.clock import now_ms
 from dixit_server.history import schedule
 from dixit_server.history.draft import Draft
@@ -19,9 +19,10 @@ from dixit_server.history.keys import hashed, nonce
 from dixit_server.history.log import Position
 from dixit_server.live.game import LiveGame
 from dixit_server.live.registry import Registry
-from dixit_server.rules import rulesets
 from dixit_server.rules.actions import Action, Join, Move, ReissueToken
 from dixit_server.rules.decide import create
+from dixit_server.rules.settings import changed, default_settings
+from dixit_server.rules.values import Settings
 from dixit_server.store import games
 
 logger = structlog.get_logger()
@@ -36,9 +37,7 @@ async def create_game(registry: Registry, request: CreateGame, idempotency_key: 
         change = request.settings or SettingsChange()
         if change.deck is not UNSET:
             change = replace(change, deck=(await catalog.choose(change.deck)).id)
-        draft = _opening(
-            game_id, rulesets.changed(rulesets.default_settings(catalog.built_in), change)
-        )
+        draft = _opening(game_id, changed(default_settings(catalog.built_in), change))
         draft.act(Join(request.name, request.color), token_hash=hashed(token))
         await _store(registry, draft)
     live = await registry.get(game_id)

@@ -1,27 +1,23 @@
 """From the event that records an action, back to the action."""
 
+from typing import assert_never
+
 import msgspec
 
 from dixit_protocol import v1
-from dixit_protocol.v1 import Code, Ending, PlayerId, Settings, SettingsChange
+from dixit_protocol.v1 import Code, Ending, SettingsChange
+from dixit_server.rules import actions as a
 from dixit_server.rules import events as e
-from dixit_server.rules.actions import (
-    Abandon,
-    Action,
-    Join,
-    Move,
-    ReissueToken,
-    ReplaceHost,
-    TimeOut,
-)
+from dixit_server.rules.actions import Action, Move
 from dixit_server.rules.game import Game
 from dixit_server.rules.refusal import Refusal
+from dixit_server.rules.values import Cards, PlayerId, Settings
 
 _LONGEST_ID = 64
 
 
-def cause_of(event: e.Event, game: Game) -> Action | None:  # noqa: C901
-    """None for an event that only ever follows from another. Raises Refusal."""
+def cause_of(event: e.Cause, game: Game) -> Action | None:  # noqa: C901
+    """None if, with those fields, it can only follow from another event. Raises Refusal."""
     host = game.host or ""
     match event:
         case e.VoteCast():
@@ -37,7 +33,7 @@ def cause_of(event: e.Event, game: Game) -> Action | None:  # noqa: C901
         case e.ColorChanged():
             return Move(event.player, v1.ChangeColor(color=event.color))
         case e.PlayerJoined():
-            return Move(host, v1.AddBot()) if event.bot else Join(event.name, event.color)
+            return Move(host, v1.AddBot()) if event.bot else a.Join(event.name, event.color)
         case e.BotStoodIn():
             return Move(host, v1.AddBot(replaces=event.player))
         case e.PlayerLeft(by=str(by)):
@@ -47,9 +43,9 @@ def cause_of(event: e.Event, game: Game) -> Action | None:  # noqa: C901
         case e.HostChanged(by=str(by)):
             return Move(by, v1.PassHost(player=event.host or ""))
         case e.HostChanged():
-            return ReplaceHost(online_if(event.host))
+            return a.ReplaceHost(online_if(event.host))
         case e.TokenReissued():
-            return ReissueToken(event.player, event.by)
+            return a.ReissueToken(event.player, event.by)
         case e.SettingsChanged():
             return Move(event.by, v1.ChangeSettings(settings=as_asked(event.settings)))
         case e.GameStarted():
@@ -57,15 +53,19 @@ def cause_of(event: e.Event, game: Game) -> Action | None:  # noqa: C901
         case e.MovedOn(by=str(by)):
             return Move(by, v1.MoveOn(round=game.round.number, phase=game.phase))
         case e.MovedOn():
-            return TimeOut()
+            return a.TimeOut()
         case e.GameWoke(by=str(by)):
             return Move(by, v1.Wake())
         case e.GameFinished(ending=Ending.ENDED_BY_HOST):
             return Move(host, v1.EndGame())
         case e.GameFinished(ending=Ending.ABANDONED):
-            return Abandon()
-        case _:
+            return a.Abandon()
+        case e.RematchOpened():
+            return Move(event.by, v1.Rematch(), rematch=event.game)
+        case e.CardsPlayed() | e.GameWoke() | e.GameFinished():
             return None
+        case _:
+            assert_never(event)
 
 
 def online_if(heir: PlayerId | None) -> frozenset[PlayerId]:
@@ -82,7 +82,7 @@ def as_asked(settings: Settings) -> SettingsChange:
         raise Refusal(Code.MALFORMED, f"A setting is out of bounds: {error}.") from error
 
 
-def _deck(pile: e.Cards) -> e.Cards:
+def _deck(pile: Cards) -> Cards:
     if len(set(pile)) < len(pile):
         raise Refusal(Code.MALFORMED, "No deck has the same card twice.")
     for card in pile:

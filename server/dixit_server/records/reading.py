@@ -97,25 +97,9 @@ def _instead_of_a_header(fields: dict[str, Any]) -> str:
 
 def _convert(fields: dict[str, Any], shape: type[T]) -> T:
     try:
-        value = msgspec.convert(fields, shape)
+        return msgspec.convert(fields, shape)
     except msgspec.ValidationError as error:
         reason = str(error)[:160]
         if "unknown field" in reason or reason.endswith("`$.event.type`"):
             raise BadLine(f"has something unknown ({reason}). {_OR_NEWER[:-1]}") from error
         raise BadLine(f"does not follow the format ({reason})") from error
-    if isinstance(value, Entry):
-        _must_all_be_known(fields, msgspec.to_builtins(value))
-    return value
-
-
-def _must_all_be_known(given: object, kept: Any) -> None:
-    """The protocol's structs skip unknown fields, which an import would then lose unchecked."""
-    if isinstance(given, dict):
-        for key, value in given.items():
-            if key in kept:
-                _must_all_be_known(value, kept[key])
-            elif value is not None:
-                raise BadLine(f"has an unknown field, {shown(key)}. {_OR_NEWER[:-1]}")
-    elif isinstance(given, list):
-        for item, kept_item in zip(given, kept, strict=True):
-            _must_all_be_known(item, kept_item)

@@ -77,7 +77,7 @@ def _cause(entry: e.Entry, game: Game, last_at: int) -> Action:
         raise _wrong(entry, game, "the game is already over.")
     _must_be_timely(entry, game, last_at)
     try:
-        action = cause_of(entry.event, game)
+        action = cause_of(entry.event, game) if isinstance(entry.event, e.Cause) else None
     except Refusal as refusal:
         raise _refused(entry, game, refusal) from refusal
     if action is None:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, assert_never
+from typing import Any
 
 import msgspec
 
@@ -31,72 +31,15 @@ def shown(value: object, longest: int = 60) -> str:
     return text if len(text) <= longest else f"{text[:longest]}..."
 
 
-def describe(event: e.Event, game: Game) -> str:  # noqa: C901
+def describe(event: e.Event, game: Game) -> str:
     """A noun phrase for an event that comes next in `game`."""
-    now = f"round {game.round.number}"
-
-    def name(player: str) -> str:
-        return game.players[player].name if player in game.players else shown(player)
-
-    match event:
-        case e.VoteCast():
-            return f"{name(event.player)}'s vote in {now}"
-        case e.CardsPlayed(late=True):
-            return f"the random play for {name(event.player)} in {now}"
-        case e.CardsPlayed():
-            return f"{name(event.player)}'s play in {now}"
-        case e.ClueGiven():
-            return f"{name(event.player)}'s clue in {now}"
-        case e.TableRevealed():
-            return f"the shuffle of the table in {now}"
-        case e.RoundScored():
-            return f"the scoring of {now}"
-        case e.RoundStarted():
-            return f"the deal for round {event.round}"
-        case e.GameCreated():
-            return "the creation of the game"
-        case e.GameStarted():
-            return "the shuffle of the deck"
-        case e.DiscardsReshuffled():
-            return "the reshuffle of the discards"
-        case e.SettingsChanged():
-            return "a change of settings"
-        case e.PlayerJoined():
-            return f"the arrival of {shown(event.name)}"
-        case e.PlayerLeft():
-            return f"{name(event.player)}'s departure"
-        case e.BotStoodIn():
-            return f"a bot taking {name(event.player)}'s seat"
-        case e.ColorChanged():
-            return f"{name(event.player)}'s change of colour"
-        case e.TokenReissued():
-            return f"a fresh token for {name(event.player)}"
-        case e.ChatPosted():
-            return f"{name(event.player)}'s message"
-        case e.HostChanged():
-            return "a change of host"
-        case e.StorytellerChanged():
-            return f"a change of storyteller in {now}"
-        case e.DeadlineSet():
-            return f"a deadline in {now}"
-        case e.MovedOn(by=None):
-            return f"a timeout in {now}"
-        case e.MovedOn():
-            return f"the host moving {now} on"
-        case e.GamePaused():
-            return "a pause"
-        case e.GameResumed():
-            return "the end of a pause"
-        case e.GameIdled():
-            return "the game going idle"
-        case e.GameWoke():
-            return "the game waking"
-        case e.GameFinished():
-            return "the end of the game"
-        case e.RematchOpened():
-            return "a rematch"
-        case _:
-            assert_never(event)
+    player = getattr(event, "player", "")
+    return event.called.format(
+        event=event,
+        now=f"round {game.round.number}",
+        player=game.players[player].name if player in game.players else shown(player),
+        name=shown(getattr(event, "name", "")),
+    )
 
 
 def difference(found: e.Event, expected: e.Event, names: Mapping[str, str]) -> str:

@@ -1,12 +1,16 @@
 """Everything that can happen to a game, with the facts from outside that deciding it needs."""
 
+from typing import Generic, TypeVar
+
 from msgspec import Struct
 
-from dixit_protocol.v1 import Command, PlayerId
-from dixit_server.rules.events import Cards
+from dixit_protocol.v1 import Command
+from dixit_server.rules.values import Cards, PlayerId
+
+C_co = TypeVar("C_co", bound=Command, covariant=True)
 
 
-class Move(Struct, frozen=True):
+class Move(Struct, Generic[C_co], frozen=True):
     """A seat's command.
 
     `online` guides the choice of an heir when the host leaves. `deck` holds the cards for
@@ -14,7 +18,7 @@ class Move(Struct, frozen=True):
     """
 
     player: PlayerId
-    command: Command
+    command: C_co
     online: frozenset[PlayerId] = frozenset()
     deck: Cards = ()
     rematch: str = ""
@@ -44,4 +48,4 @@ class Abandon(Struct, frozen=True):
     """Nothing has happened for `bounds.ABANDON_SECONDS`."""
 
 
-Action = Move | Join | ReissueToken | ReplaceHost | TimeOut | Abandon
+Action = Move[Command] | Join | ReissueToken | ReplaceHost | TimeOut | Abandon

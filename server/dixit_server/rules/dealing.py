@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
-from dixit_protocol.v1 import DealtIn, PlayerId, Standing
+from dixit_protocol.v1 import Standing
 from dixit_server.rules import events as e
-from dixit_server.rules import rulesets
 from dixit_server.rules.game import Game, Player
 from dixit_server.rules.shuffle import shuffled
+from dixit_server.rules.values import DealtIn, PlayerId
+from dixit_server.rules.variants import variant_of
 
 
 def deal(game: Game) -> e.Event:
     """The next step towards a new round: a reshuffle, or the round itself."""
     players = _next_players(game)
-    if _to_draw(players) > len(game.pile):
+    if _to_draw(game, players) > len(game.pile):
         label = f"reshuffle:{game.reshuffles + 1}"
         return e.DiscardsReshuffled(shuffled(game.seed, label, game.pile + game.discards))
     return _start_round(game, players)
@@ -27,7 +28,7 @@ def out_of_cards(game: Game) -> bool:
 
 
 def can_deal(game: Game) -> bool:
-    return len(_next_players(game)) >= game.rules.min_players
+    return variant_of(game).enough(game, _next_players(game))
 
 
 def next_storyteller(game: Game, among: Sequence[Player]) -> PlayerId:
@@ -47,19 +48,20 @@ def _next_players(game: Game) -> list[Player]:
     return [player for player in game.players.values() if player.id in chosen]
 
 
-def _to_draw(players: Sequence[Player]) -> int:
-    size = rulesets.hand_size(len(players))
+def _to_draw(game: Game, players: Sequence[Player]) -> int:
+    size = variant_of(game).hand_size(len(players))
     return sum([max(0, size - len(player.hand)) for player in players])
 
 
 def _cards_last(game: Game, players: Sequence[Player]) -> bool:
     if not game.rules.reshuffle:
-        return _to_draw(players) < len(game.pile)
-    return _to_draw(players) <= len(game.pile) + len(game.discards)
+        return _to_draw(game, players) < len(game.pile)
+    return _to_draw(game, players) <= len(game.pile) + len(game.discards)
 
 
 def _start_round(game: Game, players: Sequence[Player]) -> e.Event:
-    size, drawn, hands = rulesets.hand_size(len(players)), 0, {}
+    variant = variant_of(game)
+    size, drawn, hands = variant.hand_size(len(players)), 0, {}
     for player in players:
         missing = max(0, size - len(player.hand))
         hands[player.id] = player.hand + game.pile[drawn : drawn + missing]
@@ -73,8 +75,8 @@ def _start_round(game: Game, players: Sequence[Player]) -> e.Event:
         round=previous.number + 1 if previous.scored else previous.number,
         storyteller=storyteller,
         pile=len(game.pile) - drawn,
-        cards_to_play=rulesets.cards_to_play(len(players)),
-        max_votes=rulesets.max_votes(game.rules, len(players)),
+        cards_to_play=variant.cards_to_play(len(players)),
+        max_votes=variant.max_votes(game, len(players)),
         dealt_in=tuple(
             DealtIn(player=p.id, score=p.score if p.ever_dealt else lowest)
             for p in players

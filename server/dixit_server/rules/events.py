@@ -1,41 +1,63 @@
 """Events as they are stored, secrets and all. This is a permanent format.
 
-They record outcomes, so replaying never consults a rule. Every field is written out, so a default
-may only ever stand for what older events meant. They are apart from the protocol's events so that
-a secret reaches the wire only where `wire.project` copies it.
+They record outcomes, so replaying never consults a rule. A secret reaches the protocol only where
+`wire.project` copies it.
 """
 
-from msgspec import Struct
+from typing import ClassVar
 
-from dixit_protocol.v1 import CardId, DealtIn, PlayerId, RoundResult, Ruleset, Settings
+from dixit_server.rules.values import (
+    CardId,
+    Cards,
+    DealtIn,
+    PlayerId,
+    RoundResult,
+    Rules,
+    Settings,
+    Stored,
+)
 
-Cards = tuple[CardId, ...]
+
+class _Event(Stored, frozen=True, tag_field="type"):
+    """Each event also declares what it is `called`, in a message about a record."""
+
+    # It may give a seat a move to make, so bots' pauses count from it.
+    opens_a_turn: ClassVar[bool] = False
+    # It may change what a list of games shows.
+    changes_the_listing: ClassVar[bool] = True
 
 
-class _Event(Struct, frozen=True, tag_field="type", forbid_unknown_fields=True, gc=False):
-    pass
+class Rekeying(_Event, frozen=True):
+    """The player's old token stops working. The one stored beside the event, if any, starts to."""
+
+    player: PlayerId
 
 
 class GameCreated(_Event, frozen=True, tag="game_created"):
     game: str
     settings: Settings
-    rules: Ruleset
+    rules: Rules
     seed: str
     seed_hash: str
+
+    called = "the creation of the game"
 
 
 class SettingsChanged(_Event, frozen=True, tag="settings_changed"):
     by: PlayerId
     settings: Settings
-    rules: Ruleset
+    rules: Rules
+
+    called = "a change of settings"
 
 
-class PlayerJoined(_Event, frozen=True, tag="player_joined"):
-    player: PlayerId
+class PlayerJoined(Rekeying, frozen=True, tag="player_joined"):
     name: str
     color: str
     bot: bool
     standing: str
+
+    called = "the arrival of {name}"
 
 
 class PlayerLeft(_Event, frozen=True, tag="player_left"):
@@ -43,41 +65,56 @@ class PlayerLeft(_Event, frozen=True, tag="player_left"):
     by: PlayerId | None
     kept: bool
 
+    called = "{player}'s departure"
 
-class BotStoodIn(_Event, frozen=True, tag="bot_stood_in"):
-    player: PlayerId
+
+class BotStoodIn(Rekeying, frozen=True, tag="bot_stood_in"):
     name: str
     color: str
     standing: str
     hand: Cards
+
+    called = "a bot taking {player}'s seat"
+    opens_a_turn = True
 
 
 class ColorChanged(_Event, frozen=True, tag="color_changed"):
     player: PlayerId
     color: str
 
+    called = "{player}'s change of colour"
+
 
 class HostChanged(_Event, frozen=True, tag="host_changed"):
     host: PlayerId | None
     by: PlayerId | None
 
+    called = "a change of host"
 
-class TokenReissued(_Event, frozen=True, tag="token_reissued"):
-    player: PlayerId
+
+class TokenReissued(Rekeying, frozen=True, tag="token_reissued"):
     by: PlayerId
+
+    called = "a fresh token for {player}"
 
 
 class ChatPosted(_Event, frozen=True, tag="chat_posted"):
     player: PlayerId
     text: str
 
+    called = "{player}'s message"
+
 
 class GameStarted(_Event, frozen=True, tag="game_started"):
     pile: Cards
 
+    called = "the shuffle of the deck"
+
 
 class DiscardsReshuffled(_Event, frozen=True, tag="discards_reshuffled"):
     pile: Cards
+
+    called = "the reshuffle of the discards"
 
 
 class RoundStarted(_Event, frozen=True, tag="round_started"):
@@ -91,9 +128,15 @@ class RoundStarted(_Event, frozen=True, tag="round_started"):
     dealt_in: tuple[DealtIn, ...]
     hands: dict[PlayerId, Cards]
 
+    called = "the deal for round {event.round}"
+    opens_a_turn = True
+
 
 class StorytellerChanged(_Event, frozen=True, tag="storyteller_changed"):
     storyteller: PlayerId
+
+    called = "a change of storyteller in {now}"
+    opens_a_turn = True
 
 
 class ClueGiven(_Event, frozen=True, tag="clue_given"):
@@ -103,92 +146,132 @@ class ClueGiven(_Event, frozen=True, tag="clue_given"):
     sound: str | None
     aloud: bool
 
+    called = "{player}'s clue in {now}"
+    opens_a_turn = True
+    changes_the_listing = False
+
 
 class CardsPlayed(_Event, frozen=True, tag="cards_played"):
     player: PlayerId
     cards: Cards
     late: bool
 
+    changes_the_listing = False
+
+    @property
+    def called(self) -> str:
+        return "the random play for {player} in {now}" if self.late else "{player}'s play in {now}"
+
 
 class TableRevealed(_Event, frozen=True, tag="table_revealed"):
     table: Cards
+
+    called = "the shuffle of the table in {now}"
+    opens_a_turn = True
+    changes_the_listing = False
 
 
 class VoteCast(_Event, frozen=True, tag="vote_cast"):
     player: PlayerId
     cards: Cards
 
+    called = "{player}'s vote in {now}"
+    changes_the_listing = False
+
 
 class RoundScored(_Event, frozen=True, tag="round_scored"):
     result: RoundResult
 
+    called = "the scoring of {now}"
+
 
 class DeadlineSet(_Event, frozen=True, tag="deadline_set"):
     deadline: int
+
+    called = "a deadline in {now}"
+    changes_the_listing = False
 
 
 class MovedOn(_Event, frozen=True, tag="moved_on"):
     by: PlayerId | None
     late: tuple[PlayerId, ...]
 
+    @property
+    def called(self) -> str:
+        return "a timeout in {now}" if self.by is None else "the host moving {now} on"
+
 
 class GamePaused(_Event, frozen=True, tag="game_paused"):
-    pass
+    called = "a pause"
 
 
 class GameResumed(_Event, frozen=True, tag="game_resumed"):
     phase: str
 
+    called = "the end of a pause"
+    opens_a_turn = True
+
 
 class GameIdled(_Event, frozen=True, tag="game_idled"):
-    pass
+    called = "the game going idle"
 
 
 class GameWoke(_Event, frozen=True, tag="game_woke"):
     by: PlayerId | None
+
+    called = "the game waking"
+    opens_a_turn = True
 
 
 class GameFinished(_Event, frozen=True, tag="game_finished"):
     winners: tuple[PlayerId, ...]
     ending: str
 
+    called = "the end of the game"
+
 
 class RematchOpened(_Event, frozen=True, tag="rematch_opened"):
     by: PlayerId
     game: str
 
+    called = "a rematch"
 
-Event = (
-    GameCreated
-    | SettingsChanged
-    | PlayerJoined
-    | PlayerLeft
-    | BotStoodIn
+
+# The first event of an action, from which the action can be told. Some also follow from others.
+Cause = (
+    VoteCast
+    | CardsPlayed
+    | ClueGiven
+    | ChatPosted
     | ColorChanged
+    | PlayerJoined
+    | BotStoodIn
+    | PlayerLeft
     | HostChanged
     | TokenReissued
-    | ChatPosted
+    | SettingsChanged
     | GameStarted
-    | DiscardsReshuffled
-    | RoundStarted
-    | StorytellerChanged
-    | ClueGiven
-    | CardsPlayed
-    | TableRevealed
-    | VoteCast
-    | RoundScored
-    | DeadlineSet
     | MovedOn
-    | GamePaused
-    | GameResumed
-    | GameIdled
     | GameWoke
     | GameFinished
     | RematchOpened
 )
+# What only ever follows by itself.
+Consequence = (
+    RoundStarted
+    | DiscardsReshuffled
+    | StorytellerChanged
+    | TableRevealed
+    | RoundScored
+    | DeadlineSet
+    | GamePaused
+    | GameResumed
+    | GameIdled
+)
+Event = GameCreated | Cause | Consequence
 
 
-class Entry(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
+class Entry(Stored, frozen=True):
     """An event with its place in the log."""
 
     seq: int

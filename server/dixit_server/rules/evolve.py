@@ -5,9 +5,10 @@ from typing import Any, assert_never
 
 from msgspec.structs import replace
 
-from dixit_protocol.v1 import Phase, PlayerId, RoundResult, Standing
+from dixit_protocol.v1 import Phase, Standing
 from dixit_server.rules import events as e
 from dixit_server.rules.game import Game, Player, Round
+from dixit_server.rules.values import Cards, PlayerId, RoundResult
 
 
 def replay(events: Iterable[e.Event]) -> Game:
@@ -22,40 +23,36 @@ def replay(events: Iterable[e.Event]) -> Game:
 def evolve(game: Game | None, event: e.Event) -> Game:
     if game is None:
         return _create(event)
-    turns = 0 if _by_a_person(game, event) else game.turns_since_a_person_acted
+    turns = (
+        0
+        if isinstance(event, e.Cause) and _by_a_person(game, event)
+        else game.turns_since_a_person_acted
+    )
     return _apply(replace(game, seq=game.seq + 1, turns_since_a_person_acted=turns), event)
 
 
 def _create(event: e.Event) -> Game:
     if not isinstance(event, e.GameCreated):
         raise ValueError("A game's first event must be game_created.")
-    return Game(
-        id=event.game,
-        seed=event.seed,
-        seed_hash=event.seed_hash,
-        settings=event.settings,
-        rules=event.rules,
-    )
+    return Game(event.game, event.seed, event.seed_hash, event.settings, event.rules)
 
 
-def _by_a_person(game: Game, event: e.Event) -> bool:
+def _by_a_person(game: Game, event: e.Cause) -> bool:
     match event:
-        case e.VoteCast() | e.CardsPlayed(late=False) | e.ClueGiven():
+        case e.VoteCast() | e.ClueGiven():
             return not game.players[event.player].bot
+        case e.CardsPlayed():
+            return not (event.late or game.players[event.player].bot)
         case e.MovedOn() | e.HostChanged() | e.GameWoke():
             return event.by is not None
+        case e.PlayerJoined() | e.PlayerLeft() | e.BotStoodIn() | e.TokenReissued():
+            return True
+        case e.SettingsChanged() | e.ChatPosted():
+            return True
+        case e.ColorChanged() | e.GameStarted() | e.GameFinished() | e.RematchOpened():
+            return False  # Before the first turn, or after the last.
         case _:
-            return isinstance(event, _ONLY_PEOPLE_CAUSE)
-
-
-_ONLY_PEOPLE_CAUSE = (
-    e.SettingsChanged,
-    e.PlayerJoined,
-    e.PlayerLeft,
-    e.BotStoodIn,
-    e.TokenReissued,
-    e.ChatPosted,
-)
+            assert_never(event)
 
 
 def _apply(game: Game, event: e.Event) -> Game:  # noqa: C901
@@ -144,7 +141,7 @@ def _count_message(game: Game, player: PlayerId) -> Game:
     return replace(game, messages=game.messages + 1)
 
 
-def _lay_down(game: Game, player: PlayerId, cards: e.Cards) -> Game:
+def _lay_down(game: Game, player: PlayerId, cards: Cards) -> Game:
     hand = tuple([card for card in game.players[player].hand if card not in cards])
     return _in_round(_at_seat(game, player, hand=hand), played={**game.round.played, player: cards})
 

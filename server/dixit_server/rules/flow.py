@@ -5,8 +5,10 @@ from dixit_server.rules import bounds
 from dixit_server.rules import events as e
 from dixit_server.rules.dealing import can_deal, deal, next_storyteller, out_of_cards
 from dixit_server.rules.game import Game
+from dixit_server.rules.moves import awaited
 from dixit_server.rules.scoring import finish, score_round
 from dixit_server.rules.shuffle import shuffled
+from dixit_server.rules.variants import variant_of
 
 
 def next_event(game: Game, now: int) -> e.Event | None:
@@ -33,28 +35,26 @@ def next_event(game: Game, now: int) -> e.Event | None:
 
 def _enough_players(game: Game) -> bool:
     """In mid-round any waiting player makes up the numbers. Otherwise they need a hand."""
-    fewest, round_ = game.rules.min_players, game.round
-    if len(game.seated()) >= fewest:
+    variant, round_ = variant_of(game), game.round
+    if variant.enough(game, game.seated()):
         return True
     dealing = round_.scored or round_.phase is Phase.CLUE
-    return can_deal(game) if dealing else len(game.present()) >= fewest
+    return can_deal(game) if dealing else variant.enough(game, game.present())
 
 
 def _close_phase(game: Game) -> e.Event | None:
     round_ = game.round
-    if round_.scored:
-        if any(p.score >= game.settings.target_score for p in game.seated()):
-            return finish(game, Ending.TARGET_SCORE)
-        return finish(game, Ending.LAST_CARD) if out_of_cards(game) else None
-    if round_.phase is Phase.CLUE:
-        return None
-    awaited = game.awaited()
-    if awaited and not round_.out_of_time:
+    if round_.scored or round_.phase is Phase.CLUE:
+        if ending := variant_of(game).ending(game):
+            return finish(game, ending)
+        return finish(game, Ending.LAST_CARD) if round_.scored and out_of_cards(game) else None
+    missing = awaited(game)
+    if missing and not round_.out_of_time:
         return None
     if round_.phase is Phase.VOTE:
         return e.RoundScored(score_round(game))
-    if awaited:
-        late = game.players[awaited[0]]
+    if missing:
+        late = game.players[missing[0]]
         cards = shuffled(game.seed, f"late:{round_.number}:{late.id}", late.hand)
         return e.CardsPlayed(late.id, cards[: round_.cards_to_play], late=True)
     played = [card for cards in round_.played.values() for card in cards]
@@ -68,7 +68,7 @@ def _open_turn(game: Game) -> e.Event | None:
     if round_.phase is not Phase.CLUE:
         return None
     seated = game.seated()
-    if len(seated) < game.rules.min_players:
+    if not variant_of(game).enough(game, seated):
         return deal(game)
     teller = round_.storyteller
     if round_.out_of_time or (teller and game.players[teller].standing != Standing.SEATED):
@@ -83,7 +83,7 @@ def _run_clock(game: Game, now: int) -> e.Event | None:
     if game.turns_since_a_person_acted > len(game.round.players):
         # Stop where a person has a move to make, so that coming back is enough to go on.
         people = {player.id for player in game.seated() if not player.bot}
-        if not people or people.intersection(game.awaited()):
+        if not people or people.intersection(awaited(game)):
             return e.GameIdled()
     if game.deadline is None and (seconds := game.timer) is not None:
         return e.DeadlineSet(now + seconds * 1000)

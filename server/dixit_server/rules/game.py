@@ -4,12 +4,13 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from dixit_protocol.v1 import Code, Phase, PlayerId, RoundResult, Ruleset, Settings, Standing
-from dixit_server.rules.events import Cards
-from dixit_server.rules.refusal import Refusal
+from dixit_protocol.v1 import Code, Phase, Standing
+from dixit_server.rules.refusal import Objection, Refusal
+from dixit_server.rules.values import Cards, PlayerId, RoundResult, Rules, Settings
 
 # Reaching a member through its enum costs more than the comparison, and every move makes dozens.
 _SEATED, _LEFT = Standing.SEATED, Standing.LEFT
+NO_SUCH_PLAYER: Objection = Code.UNKNOWN_PLAYER, "There is no such player in this game."
 
 
 class Player(Struct, frozen=True, kw_only=True):
@@ -46,14 +47,14 @@ class Round(Struct, frozen=True, kw_only=True):
     out_of_time: bool = False
 
 
-class Game(Struct, frozen=True, kw_only=True):
+class Game(Struct, frozen=True):
     """Each card is in one place: the pile, a hand, an unscored round, or the discards."""
 
     id: str
     seed: str
     seed_hash: str
     settings: Settings
-    rules: Ruleset
+    rules: Rules
     seq: int = 1
     host: PlayerId | None = None
     players: Mapping[PlayerId, Player] = {}  # in seat order
@@ -102,40 +103,8 @@ class Game(Struct, frozen=True, kw_only=True):
         cut = next((i + 1 for i, p in enumerate(order) if p.id == player), 0)
         return order[cut:] + order[:cut]
 
-    def awaited(self) -> tuple[PlayerId, ...]:
-        """Those whose clue, cards or vote would move the round on."""
-        round_ = self.round
-        if round_.scored or self.paused or self.ending is not None:
-            return ()
-        seated = self.seated()
-        if round_.phase is not Phase.CLUE:
-            done = round_.played if round_.phase is Phase.PLAY else round_.votes
-            return tuple([p.id for p in seated if p.id not in done and p.id != round_.storyteller])
-        if round_.storyteller is not None:
-            return tuple([p.id for p in seated if p.id == round_.storyteller])
-        # The first clue is for a person to give, if there is one.
-        return tuple([p.id for p in [p for p in seated if not p.bot] or seated])
-
-    def round_in(self, phase: Phase, *, number: int) -> Round:
-        """The present round, provided that it is the one a move was meant for."""
-        if self.started and number != self.round.number:
-            raise Refusal(Code.WRONG_ROUND, f"This is round {self.round.number}.")
-        if self.phase is not phase:
-            raise Refusal(Code.WRONG_PHASE, f"That cannot be done now. {_NOW[self.phase]}")
-        return self.round
-
     def player(self, player: PlayerId) -> Player:
         found = self.players.get(player)
         if found is None:
-            raise Refusal(Code.UNKNOWN_PLAYER, "There is no such player in this game.")
+            raise Refusal(*NO_SUCH_PLAYER)
         return found
-
-
-_NOW = {
-    Phase.LOBBY: "The game has not started.",
-    Phase.CLUE: "The table is waiting for a clue.",
-    Phase.PLAY: "The table is waiting for cards.",
-    Phase.VOTE: "The table is waiting for votes.",
-    Phase.PAUSED: "The game is paused.",
-    Phase.FINISHED: "The game is over.",
-}

@@ -1,45 +1,77 @@
-"""The host's say over the game as a whole."""
+"""The commands that steer a game as a whole, from its settings to its rematch."""
 
 from msgspec.structs import replace
 
-from dixit_protocol.v1 import Code, MoveOn, Phase, PlayerId, SettingsChange
+from dixit_protocol import v1
+from dixit_protocol.v1 import Code, Ending
 from dixit_server.rules import events as e
-from dixit_server.rules import rulesets
-from dixit_server.rules.game import Game
-from dixit_server.rules.refusal import Refusal
+from dixit_server.rules.actions import Move
+from dixit_server.rules.game import Game, Player
+from dixit_server.rules.moves import awaited
+from dixit_server.rules.refusal import Objection, Refusal
+from dixit_server.rules.scoring import finish
+from dixit_server.rules.settings import changed, rules_for
 from dixit_server.rules.shuffle import shuffled
+from dixit_server.rules.variants import variant_of
 
 
-def change_settings(game: Game, host: PlayerId, change: SettingsChange) -> e.Event:
-    old, new = game.settings, rulesets.changed(game.settings, change)
+def change_settings(game: Game, move: Move[v1.ChangeSettings]) -> e.Event:
+    old, new = game.settings, changed(game.settings, move.command.settings)
     if game.started:
         if replace(new, timers=old.timers, listed=old.listed, locked=old.locked) != old:
             message = "Once the game has started, only timers, listed and locked may change."
             raise Refusal(Code.WRONG_PHASE, message)
-        return e.SettingsChanged(host, new, game.rules)
-    rules = rulesets.rules_for(new)
+        return e.SettingsChanged(move.player, new, game.rules)
+    rules = rules_for(new)
     if len(game.players) > rules.max_players:
         message = f"The {rules.id} rules seat {rules.max_players}. Remove some players first."
         raise Refusal(Code.TOO_MANY_PLAYERS, message)
-    return e.SettingsChanged(host, new, rules)
+    return e.SettingsChanged(move.player, new, rules)
 
 
-def start_game(game: Game, deck: e.Cards) -> e.Event:
-    if game.started:
-        raise Refusal(Code.WRONG_PHASE, "The game has already started.")
-    players, fewest = len(game.players), game.rules.min_players
-    if players < fewest:
-        message = f"A game needs {fewest} players. Invite someone, or add a bot."
-        raise Refusal(Code.TOO_FEW_PLAYERS, message)
-    needed = rulesets.cards_needed(players)
-    if len(deck) < needed:
-        message = f"{players} players need {needed} cards, and this deck has {len(deck)}."
+def enough_to_start(game: Game, _host: Player) -> Objection | None:
+    if variant_of(game).enough(game, game.seated()):
+        return None
+    message = f"A game needs {game.rules.min_players} players. Invite someone, or add a bot."
+    return Code.TOO_FEW_PLAYERS, message
+
+
+def start_game(game: Game, move: Move[v1.StartGame]) -> e.Event:
+    players = len(game.players)
+    needed = variant_of(game).cards_needed(players)
+    if len(move.deck) < needed:
+        message = f"{players} players need {needed} cards, and this deck has {len(move.deck)}."
         raise Refusal(Code.DECK_TOO_SMALL, message)
-    return e.GameStarted(shuffled(game.seed, "deck", deck))
+    return e.GameStarted(shuffled(game.seed, "deck", move.deck))
 
 
-def move_on(game: Game, host: PlayerId, move: MoveOn) -> e.Event:
-    if move.phase not in (Phase.CLUE, Phase.PLAY, Phase.VOTE):
-        raise Refusal(Code.WRONG_PHASE, "Only the clue, play and vote phases can be moved on.")
-    game.round_in(Phase(move.phase), number=move.round)
-    return e.MovedOn(host, game.awaited())
+def someone_awaited(game: Game, _host: Player) -> Objection | None:
+    return None if awaited(game) else (Code.WRONG_PHASE, "The table is waiting for nobody's move.")
+
+
+def move_on(game: Game, move: Move[v1.MoveOn]) -> e.Event:
+    if move.command.phase != game.phase:
+        raise Refusal(Code.WRONG_PHASE, f"The table is in the {game.phase} phase.")
+    return e.MovedOn(move.player, awaited(game))
+
+
+def gone_idle(game: Game, _person: Player) -> Objection | None:
+    return None if game.idle else (Code.WRONG_PHASE, "The game is not idle.")
+
+
+def wake(_game: Game, move: Move[v1.Wake]) -> e.Event:
+    return e.GameWoke(move.player)
+
+
+def end_game(game: Game, _move: Move[v1.EndGame]) -> e.Event:
+    return finish(game, Ending.ENDED_BY_HOST)
+
+
+def no_rematch_yet(game: Game, _person: Player) -> Objection | None:
+    if game.rematch is None:
+        return None
+    return Code.ALREADY_DONE, f"A rematch is already open: game {game.rematch}."
+
+
+def open_rematch(_game: Game, move: Move[v1.Rematch]) -> e.Event:
+    return e.RematchOpened(move.player, move.rematch)

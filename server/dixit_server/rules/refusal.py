@@ -2,6 +2,9 @@
 
 from dixit_protocol.v1 import Code
 
+# A refusal that is not raised yet. A view asks after every command, so it has to be cheap.
+Objection = tuple[Code, str]
+
 
 class Refusal(Exception):
     """A request that changes nothing. The message is for its sender, and says what to do."""

@@ -3,12 +3,15 @@
 from collections.abc import Set as AbstractSet
 from itertools import count
 
-from dixit_protocol.v1 import Code, Color, Phase, PlayerId, Standing
+from dixit_protocol import v1
+from dixit_protocol.v1 import Code, Color, Standing
 from dixit_server.rules import bounds
 from dixit_server.rules import events as e
+from dixit_server.rules.actions import Move
 from dixit_server.rules.game import Game, Player
-from dixit_server.rules.refusal import Refusal
-from dixit_server.rules.text import checked_name, name_key
+from dixit_server.rules.refusal import Objection, Refusal
+from dixit_server.rules.text import checked_chat, checked_name, name_key
+from dixit_server.rules.values import PlayerId
 
 _BOT_NAMES = "Aesop Grimm Puck Mab Anansi Merlin Gerda Sinbad Tanuki Baba Ariel Robin".split()  # noqa: SIM905
 
@@ -17,16 +20,23 @@ def join(game: Game, typed_name: str, color: str | None) -> e.Event:
     name = checked_name(typed_name)
     if game.settings.locked and game.joins:
         raise Refusal(Code.GAME_LOCKED, "The host has locked this table. You can still watch.")
-    _must_have_room(game)
+    if full := seat_free(game):
+        raise Refusal(*full)
     if name_key(name) in _names(game):
         raise Refusal(Code.NAME_TAKEN, "Someone at this table has that name. Choose another.")
     chosen = _free_color(game) if color is None else _checked_color(game, color)
     return _newcomer(game, name, chosen, bot=False)
 
 
-def add_bot(game: Game, replaces: PlayerId | None) -> e.Event:
-    _must_have_room(game)
-    taken = _names(game)
+def seat_free(game: Game, _asker: Player | None = None) -> Objection | None:
+    seats = game.rules.max_players
+    if len(game.present()) >= seats:
+        return Code.GAME_FULL, f"All {seats} seats are taken. Watch until one is free."
+    return None
+
+
+def add_bot(game: Game, move: Move[v1.AddBot]) -> e.Event:
+    replaces, taken = move.command.replaces, _names(game)
     names = (name if n == 1 else f"{name} {n}" for n in count(1) for name in _BOT_NAMES)
     name = next(name for name in names if name_key(name) not in taken)
     if replaces is None:
@@ -40,30 +50,50 @@ def add_bot(game: Game, replaces: PlayerId | None) -> e.Event:
     return e.BotStoodIn(absent.id, name, color, standing, absent.left_with)
 
 
-def leave(player: Player, *, by: PlayerId | None) -> e.Event:
+def leave(game: Game, move: Move[v1.Leave]) -> e.Event:
+    return e.PlayerLeft(move.player, None, kept=game.players[move.player].ever_dealt)
+
+
+def someone_to_remove(game: Game, _host: Player) -> Objection | None:
+    return None if len(game.present()) > 1 else (Code.WRONG_PLAYER, "Nobody else is at the table.")
+
+
+def remove_player(game: Game, move: Move[v1.RemovePlayer]) -> e.Event:
+    player = game.player(_another(move))
     if player.standing == Standing.LEFT:
         raise Refusal(Code.WRONG_PLAYER, "That player has already left.")
-    return e.PlayerLeft(player.id, by, kept=player.ever_dealt)
+    return e.PlayerLeft(player.id, move.player, kept=player.ever_dealt)
 
 
-def change_color(game: Game, player: Player, color: str) -> e.Event:
-    if game.phase is not Phase.LOBBY:
-        raise Refusal(Code.WRONG_PHASE, "Colours are fixed once the game has started.")
+def someone_to_host(game: Game, _host: Player) -> Objection | None:
+    return None if len(game.people()) > 1 else (Code.WRONG_PLAYER, "No other person is here.")
+
+
+def pass_host(game: Game, move: Move[v1.PassHost]) -> e.Event:
+    return e.HostChanged(_person(game, _another(move)).id, by=move.player)
+
+
+def change_color(game: Game, move: Move[v1.ChangeColor]) -> e.Event:
+    player, color = _within_allowance(game, move.player), move.command.color
     return e.ColorChanged(
         player.id, color if color == player.color else _checked_color(game, color)
     )
 
 
+def chat(game: Game, move: Move[v1.Chat]) -> e.Event:
+    return e.ChatPosted(_within_allowance(game, move.player).id, checked_chat(move.command.text))
+
+
 def reissue_token(game: Game, player: PlayerId, *, by: PlayerId) -> e.Event:
     if by not in (player, game.host):
         raise Refusal(Code.NOT_HOST, "Only the host can give someone else a fresh token.")
-    if person(game, player).fresh_tokens >= bounds.FRESH_TOKENS_PER_SEAT:
+    if _person(game, player).fresh_tokens >= bounds.FRESH_TOKENS_PER_SEAT:
         message = "That seat has had too many fresh tokens. Remove it, and join again."
         raise Refusal(Code.LIMIT_REACHED, message)
     return e.TokenReissued(player, by)
 
 
-def person(game: Game, player: PlayerId) -> Player:
+def _person(game: Game, player: PlayerId) -> Player:
     found = game.player(player)
     if found.bot or found.standing == Standing.LEFT:
         raise Refusal(Code.WRONG_PLAYER, "Choose a person who is still at the table.")
@@ -83,10 +113,17 @@ def _newcomer(game: Game, name: str, color: str, *, bot: bool) -> e.Event:
     return e.PlayerJoined(f"p{game.joins + 1}", name, color, bot, standing)
 
 
-def _must_have_room(game: Game) -> None:
-    seats = game.rules.max_players
-    if len(game.present()) >= seats:
-        raise Refusal(Code.GAME_FULL, f"All {seats} seats are taken. Watch until one is free.")
+def _another(move: Move[v1.RemovePlayer | v1.PassHost]) -> PlayerId:
+    if move.command.player == move.player:
+        raise Refusal(Code.WRONG_PLAYER, "Choose a player other than yourself.")
+    return move.command.player
+
+
+def _within_allowance(game: Game, sender: PlayerId) -> Player:
+    player = game.players[sender]
+    if player.messages >= bounds.CHAT_PER_SEAT or game.messages >= bounds.CHAT_PER_GAME:
+        raise Refusal(Code.LIMIT_REACHED, "This game has no room for more messages. Play on.")
+    return player
 
 
 def _names(game: Game) -> set[str]:

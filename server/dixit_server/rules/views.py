@@ -4,24 +4,25 @@ from msgspec.structs import replace
 
 from dixit_protocol import v1
 from dixit_protocol.v1 import Phase, PlayerId, View, You
-from dixit_protocol.v1.options import seat_view
+from dixit_server.rules.commands import offer
 from dixit_server.rules.game import Game
+from dixit_server.rules.moves import awaited
+from dixit_server.rules.wire import public
 
 
 def view_of(game: Game, viewer: PlayerId | None) -> View:
     return personal_view(game, public_view(game), viewer)
 
 
-def personal_view(game: Game, public: View, viewer: PlayerId | None) -> View:
+def personal_view(game: Game, shared: View, viewer: PlayerId | None) -> View:
     if viewer is None or viewer not in game.players:
-        return public
-    return replace(public, you=_you(game, public, viewer))
+        return shared
+    return replace(shared, you=_you(game, viewer))
 
 
 def open_view(game: Game) -> View:
     """With every hand showing: only for replaying a game that is over."""
-    public = public_view(game)
-    return replace(public, open_hands=tuple(_you(game, public, player) for player in game.players))
+    return replace(public_view(game), open_hands=tuple(_you(game, p) for p in game.players))
 
 
 def public_view(game: Game) -> View:
@@ -44,8 +45,8 @@ def public_view(game: Game) -> View:
         game=game.id,
         seq=game.seq,
         phase=game.phase,
-        settings=game.settings,
-        rules=game.rules,
+        settings=public(game.settings, v1.Settings),
+        rules=public(game.rules, v1.Ruleset),
         seed_hash=game.seed_hash,
         host=game.host,
         players=tuple(players),
@@ -57,17 +58,26 @@ def public_view(game: Game) -> View:
         cards_to_play=round_.cards_to_play,
         max_votes=round_.max_votes,
         table=round_.table,
-        waiting_for=game.awaited(),
+        waiting_for=awaited(game),
         deadline=game.deadline,
         idle=game.idle,
         pile=len(game.pile),
-        last_round=game.last_round,
+        last_round=public(game.last_round, v1.RoundResult) if game.last_round else None,
         winners=game.winners,
         ending=game.ending,
         rematch=game.rematch,
     )
 
 
-def _you(game: Game, public: View, player: PlayerId) -> You:
-    played, voted = game.round.played.get(player, ()), game.round.votes.get(player, ())
-    return seat_view(public, player, game.players[player].hand, played, voted)
+def _you(game: Game, player: PlayerId) -> You:
+    can, choice = offer(game, player)
+    return You(
+        player=player,
+        hand=game.players[player].hand,
+        played=game.round.played.get(player, ()),
+        voted=game.round.votes.get(player, ()),
+        can=can,
+        choices=choice.cards,
+        min_cards=choice.fewest,
+        max_cards=choice.most,
+    )

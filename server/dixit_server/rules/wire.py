@@ -1,24 +1,35 @@
-"""Who sees what of an event. A stored secret reaches the wire only by being copied here."""
+"""Stored events as protocol 1 gives them to one viewer. A secret gets out only by a copy here."""
 
 from collections.abc import Collection
-from typing import assert_never
+from typing import TypeVar, assert_never
+
+import msgspec
 
 from dixit_protocol import v1
-from dixit_protocol.v1 import PlayerId
 from dixit_server.rules import events as e
+from dixit_server.rules.values import PlayerId, Stored
 
-_WITH_ONE_OWNER = (e.VoteCast, e.CardsPlayed, e.ClueGiven, e.BotStoodIn)
+T = TypeVar("T", bound=msgspec.Struct)
 
 
-def insiders(event: e.Event) -> Collection[PlayerId]:
-    """Those who see more of `event` than a spectator does."""
-    if isinstance(event, _WITH_ONE_OWNER):
-        return (event.player,)
-    return event.hands if isinstance(event, e.RoundStarted) else ()
+def public(value: Stored, shape: type[T]) -> T:
+    """Copy the fields that `shape` has, and no others. All of them must be for everyone's eyes."""
+    return msgspec.convert(value, shape, from_attributes=True)
 
 
 def project_entry(entry: e.Entry, viewer: PlayerId | None) -> v1.Entry:
     return v1.Entry(entry.seq, entry.at, project(entry.event, viewer))
+
+
+def insiders(event: e.Event) -> Collection[PlayerId]:
+    """Those who see more of `event` than a spectator does. The rest share one copy."""
+    match event:
+        case e.VoteCast() | e.CardsPlayed() | e.ClueGiven() | e.BotStoodIn():
+            return (event.player,)
+        case e.RoundStarted():
+            return event.hands
+        case _:
+            return ()
 
 
 def project(event: e.Event, viewer: PlayerId | None) -> v1.Event:  # noqa: C901
@@ -35,77 +46,56 @@ def project(event: e.Event, viewer: PlayerId | None) -> v1.Event:  # noqa: C901
                 pile=event.pile,
                 cards_to_play=event.cards_to_play,
                 max_votes=event.max_votes,
-                dealt_in=event.dealt_in,
+                dealt_in=tuple([public(dealt, v1.DealtIn) for dealt in event.dealt_in]),
                 hand=None if viewer is None else event.hands.get(viewer),
             )
-        case e.ClueGiven(player=player):
-            return v1.ClueGiven(
-                player=player,
-                clue=event.clue,
-                sound=event.sound,
-                aloud=event.aloud,
-                card=event.card if viewer == player else None,
-            )
+        case e.ClueGiven(player=player, clue=clue, sound=sound, aloud=aloud):
+            card = event.card if viewer == player else None
+            return v1.ClueGiven(player=player, clue=clue, sound=sound, aloud=aloud, card=card)
         case e.RoundScored():
-            return v1.RoundScored(result=event.result)
+            return public(event, v1.RoundScored)
         case e.TableRevealed():
-            return v1.TableRevealed(table=event.table)
+            return public(event, v1.TableRevealed)
         case e.DeadlineSet():
-            return v1.DeadlineSet(deadline=event.deadline)
-        case e.BotStoodIn(player=player):
-            return v1.BotStoodIn(
-                player=player,
-                name=event.name,
-                color=event.color,
-                standing=event.standing,
-                hand=event.hand if viewer == player else None,
-            )
-        case e.GameCreated():
-            return v1.GameCreated(
-                game=event.game,
-                settings=event.settings,
-                rules=event.rules,
-                seed_hash=event.seed_hash,
-            )
+            return public(event, v1.DeadlineSet)
+        case e.BotStoodIn(player=bot, name=name, color=color, standing=standing):
+            hand = event.hand if viewer == bot else None
+            return v1.BotStoodIn(player=bot, name=name, color=color, standing=standing, hand=hand)
         case e.GameStarted():
             return v1.GameStarted(pile=len(event.pile))
         case e.DiscardsReshuffled():
             return v1.DiscardsReshuffled(pile=len(event.pile))
+        case e.GameCreated():
+            return public(event, v1.GameCreated)
         case e.SettingsChanged():
-            return v1.SettingsChanged(settings=event.settings, rules=event.rules)
+            return public(event, v1.SettingsChanged)
         case e.PlayerJoined():
-            return v1.PlayerJoined(
-                player=event.player,
-                name=event.name,
-                color=event.color,
-                bot=event.bot,
-                standing=event.standing,
-            )
+            return public(event, v1.PlayerJoined)
         case e.PlayerLeft():
-            return v1.PlayerLeft(player=event.player, by=event.by, kept=event.kept)
+            return public(event, v1.PlayerLeft)
         case e.ColorChanged():
-            return v1.ColorChanged(player=event.player, color=event.color)
+            return public(event, v1.ColorChanged)
         case e.HostChanged():
-            return v1.HostChanged(host=event.host)
+            return public(event, v1.HostChanged)
         case e.TokenReissued():
-            return v1.TokenReissued(player=event.player, by=event.by)
+            return public(event, v1.TokenReissued)
         case e.ChatPosted():
-            return v1.ChatPosted(player=event.player, text=event.text)
+            return public(event, v1.ChatPosted)
         case e.StorytellerChanged():
-            return v1.StorytellerChanged(storyteller=event.storyteller)
+            return public(event, v1.StorytellerChanged)
         case e.MovedOn():
-            return v1.MovedOn(by=event.by, late=event.late)
+            return public(event, v1.MovedOn)
         case e.GamePaused():
-            return v1.GamePaused()
+            return public(event, v1.GamePaused)
         case e.GameResumed():
-            return v1.GameResumed(phase=event.phase)
+            return public(event, v1.GameResumed)
         case e.GameIdled():
-            return v1.GameIdled()
+            return public(event, v1.GameIdled)
         case e.GameWoke():
-            return v1.GameWoke()
+            return public(event, v1.GameWoke)
         case e.GameFinished():
-            return v1.GameFinished(winners=event.winners, ending=event.ending)
+            return public(event, v1.GameFinished)
         case e.RematchOpened():
-            return v1.RematchOpened(game=event.game)
+            return public(event, v1.RematchOpened)
         case _:
             assert_never(event)

@@ -6,14 +6,11 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from dixit_server.rules import events as e
 from dixit_server.store.batches import Batches
 from dixit_server.store.database import Database
 from dixit_server.store.rows import Head, Row, as_json
 
 _APPEND = f"SELECT append_events({', '.join(f'${n}' for n in range(1, 17))})"
-# Most events are these, and they change nothing that a list of games shows.
-_WITHIN_A_ROUND = (e.VoteCast, e.CardsPlayed, e.ClueGiven, e.TableRevealed, e.DeadlineSet)
 
 
 class _Append(Struct):
@@ -73,6 +70,6 @@ def _columns(batch: list[_Append]) -> list[tuple[object, ...]]:
 
 def _new_summary(append: _Append) -> str | None:
     for row in append.rows:
-        if not isinstance(row.entry.event, _WITHIN_A_ROUND):
+        if row.entry.event.changes_the_listing:
             return as_json(append.head.summary())
     return None

@@ -6,14 +6,15 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from dixit_protocol import SUPPORTED_PROTOCOLS
-from dixit_protocol.v1 import Code, Color, Info, Limits
+from dixit_protocol.v1 import Code, Color, Info, Limits, Ruleset
 from dixit_server.api.node import NODE
 from dixit_server.api.options import FRAME_BYTES, Options
 from dixit_server.api.reading import reply
 from dixit_server.clock import now_ms
 from dixit_server.rules import bounds
 from dixit_server.rules.refusal import Refusal
-from dixit_server.rules.rulesets import RULESETS
+from dixit_server.rules.variants import VARIANTS
+from dixit_server.rules.wire import public
 
 routes = web.RouteTableDef()
 
@@ -30,7 +31,7 @@ async def show_info(request: web.Request) -> web.Response:
         version=VERSION,
         protocols=SUPPORTED_PROTOCOLS,
         now=now_ms(),
-        rulesets=tuple(RULESETS.values()),
+        rulesets=tuple(public(variant.rules, Ruleset) for variant in VARIANTS.values()),
         colors=tuple(Color),
         limits=_limits(options),
         creation_key_required=options.creation_key is not None,

@@ -10,6 +10,7 @@ from dixit_server.api.node import NODE
 from dixit_server.history.keys import checked_game_id, no_such_game
 from dixit_server.rules import bounds
 from dixit_server.rules.game import Game
+from dixit_server.rules.moves import awaited
 from dixit_server.rules.refusal import Refusal
 from dixit_server.sounds.recording import checked_media_type, is_sound_id, sound_id
 from dixit_server.store import sounds
@@ -67,8 +68,9 @@ async def get_sound(request: web.Request) -> web.Response:
 def _must_be_telling(game: Game, player: PlayerId) -> None:
     if game.ending is not None:
         raise Refusal(Code.GAME_OVER, "This game is over, and takes no more recordings.")
-    game.round_in(Phase.CLUE, number=game.round.number)
-    if player not in game.awaited():
+    if game.phase is not Phase.CLUE:
+        raise Refusal(Code.WRONG_PHASE, "The table is not waiting for a clue.")
+    if player not in awaited(game):
         raise Refusal(Code.NOT_STORYTELLER, "Upload a recording when the clue is yours to give.")
 
 

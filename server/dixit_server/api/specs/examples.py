@@ -4,7 +4,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dixit_protocol import v1
-from dixit_server.rules.rulesets import CLASSIC, default_settings
+from dixit_server.rules.settings import default_settings
+from dixit_server.rules.variants.classic import Classic
+from dixit_server.rules.wire import public
 
 GAME = "k7mq2xw9dfp4"
 DECK = "dreams-a743a0849779"
@@ -12,7 +14,8 @@ SOUND = "5f1d0c9e7b3a48e2a6c4d8b0f2e19a73"
 _TOKEN = "Zr3u8Qm1xK0vT7bN5cYhW2pLd9sGfA4eJ6oRiUtEn_w"
 _AT = 1_767_225_600_000
 _CLUE = "Far from home"
-_SETTINGS = default_settings(DECK)
+_SETTINGS = public(default_settings(DECK), v1.Settings)
+_CLASSIC = public(Classic.rules, v1.Ruleset)
 _TABLE = (("kite", "p2"), ("owl", "p1"), ("fox", "p3"), ("egg", "p3"), ("maze", "p2"))
 _VOTERS = {"owl": ("p2",), "kite": ("p3",)}
 
@@ -34,7 +37,7 @@ _RESULT = v1.RoundResult(
 
 # A game up to its first vote, as Bo sees it.
 _OPENING: tuple[v1.Event, ...] = (
-    v1.GameCreated(game=GAME, settings=_SETTINGS, rules=CLASSIC, seed_hash="9c1e4b7a" * 8),
+    v1.GameCreated(game=GAME, settings=_SETTINGS, rules=_CLASSIC, seed_hash="9c1e4b7a" * 8),
     v1.PlayerJoined(player="p1", name="Ann", color="red", bot=False, standing="seated"),
     v1.HostChanged(host="p1"),
     v1.PlayerJoined(player="p2", name="Bo", color="blue", bot=False, standing="seated"),
@@ -62,7 +65,7 @@ _EVENTS = (
     _VOTED.event,
     v1.VoteCast(player="p3"),
     v1.RoundScored(result=_RESULT),
-    v1.SettingsChanged(settings=replace(_SETTINGS, timers=v1.Timers(vote=60)), rules=CLASSIC),
+    v1.SettingsChanged(settings=replace(_SETTINGS, timers=v1.Timers(vote=60)), rules=_CLASSIC),
     v1.PlayerLeft(player="p2", by=None, kept=True),
     v1.BotStoodIn(player="p2", name="Grimm", color="blue", standing="seated"),
     v1.ColorChanged(player="p2", color="teal"),
@@ -117,7 +120,7 @@ _SUMMARY = v1.GameSummary(
     game=GAME,
     status=v1.Status.PLAYING,
     created_at=_AT,
-    ruleset=CLASSIC.id,
+    ruleset=_CLASSIC.id,
     deck=DECK,
     players=("Ann", "Bo", "Aesop"),
     free_seats=3,
@@ -144,7 +147,7 @@ _BODIES = (
     v1.DeckList(decks=(v1.DeckSummary(id=DECK, name="Dreams", size=84, bots_see=True),)),
     v1.Deck(id=DECK, name="Dreams", bots_see=True, cards=(_CARD,)),
     v1.SoundStored(sound=SOUND),
-    CLASSIC,
+    _CLASSIC,
     v1.Rate(burst=200, per_second=30),
     v1.Problem(
         type="about:blank",

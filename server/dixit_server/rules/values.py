@@ -1,0 +1,72 @@
+"""What stored events are made of. This is a permanent format, and owes nothing to the protocol."""
+
+from msgspec import Struct
+
+PlayerId = str
+CardId = str
+Cards = tuple[CardId, ...]
+
+
+class Stored(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
+    """A default says what older events meant, so it never changes, and is not written."""
+
+
+class Timers(Stored, frozen=True, kw_only=True):
+    clue: int | None = None
+    play: int | None = None
+    vote: int | None = None
+
+
+class Settings(Stored, frozen=True, kw_only=True):
+    ruleset: str
+    deck: str
+    target_score: int
+    timers: Timers
+    reshuffle: bool
+    first_edition: bool
+    listed: bool
+    locked: bool
+
+
+class Rules(Stored, frozen=True, kw_only=True):
+    """The variant that `id` names, with the numbers that a game plays it by."""
+
+    id: str
+    min_players: int
+    max_players: int
+    bonus_cap: int | None
+    second_vote_from: int | None
+    lone_finder_of_three: int
+    reshuffle: bool
+
+
+class DealtIn(Stored, frozen=True):
+    player: PlayerId
+    score: int
+
+
+class RevealedCard(Stored, frozen=True):
+    card: CardId
+    player: PlayerId
+    voters: tuple[PlayerId, ...]
+
+
+class Points(Stored, frozen=True):
+    player: PlayerId
+    base: int
+    bonus: int
+    single_vote: int
+    total: int
+    score: int
+
+
+class RoundResult(Stored, frozen=True, kw_only=True):
+    round: int
+    storyteller: PlayerId
+    clue: str
+    sound: str | None
+    aloud: bool
+    card: CardId
+    outcome: str
+    table: tuple[RevealedCard, ...]
+    points: tuple[Points, ...]
