@@ -8,6 +8,8 @@ from aiohttp import WSMsgType
 
 NAMES = "Ann Bo Cy Di Ed Flo Gus Hal Ida Jo Kit Lu".split()  # noqa: SIM905
 
+RULESETS = ["classic", "odyssey", "party", "team"]
+
 
 class Refused(Exception):
     def __init__(self, response, problem):
@@ -44,9 +46,8 @@ class Server:
         return await self.call("GET", path, **params)
 
     async def create(self, name="Ann", **settings):
-        return Viewer(
-            self, **await self.call("POST", "v1/games", {"name": name, "settings": settings})
-        )
+        body = {"name": name, "settings": settings, "rulesets": RULESETS}
+        return Viewer(self, **await self.call("POST", "v1/games", body))
 
     async def lobby(self, players=4, **settings):
         host = await self.create(**settings)
@@ -72,7 +73,8 @@ class Viewer:
         return Viewer(self.server, self.game)
 
     async def invite(self, name, **more):
-        seat = await self.server.call("POST", f"{self.path}/players", {"name": name, **more})
+        body = {"name": name, "rulesets": RULESETS, **more}
+        seat = await self.server.call("POST", f"{self.path}/players", body)
         return Viewer(self.server, **seat)
 
     async def view(self, **params):
@@ -151,11 +153,11 @@ class Socket:
 
 def legal_move(view):
     you = view["you"]
-    cards = you["choices"][: you["min_cards"]]
-    if view["phase"] == "clue":
-        return {"type": "give_clue", "round": view["round"], "card": cards[0], "clue": "Far away"}
-    kind = {"play": "play_cards", "vote": "vote"}[view["phase"]]
-    return {"type": kind, "round": view["round"], "cards": cards}
+    kind, cards = you["can"][0], you["choices"][: you["min_cards"]]
+    move = {"type": kind, "round": view["round"]}
+    if kind == "give_clue":
+        return move | {"card": cards[0], "clue": "Far away"}
+    return move | ({"clue": "Far away"} if kind == "give_blind_clue" else {"cards": cards})
 
 
 async def play_until(seats, phase="finished", round_=0):

@@ -4,7 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import WebSocket from "ws";
 
 const QUIET_MS = 1000 * Number(process.env.QUIET_SECONDS ?? 10); // Before a ping, and again before giving up.
-const MOVES = ["give_clue", "play_cards", "vote"];
+const RULESETS = ["classic", "odyssey", "party", "team"];
+const MOVES = ["give_clue", "give_blind_clue", "play_cards", "vote", "veto"];
 
 /** Prints a line without control characters: names and messages are other people's text. */
 const say = (text, print = console.error) => print(text.replace(/\p{Cc}/gu, " "));
@@ -22,7 +23,7 @@ function backOff(failures, retryAfter = 0) {
 /** Takes a seat and returns its token. Every attempt has the same key, so it is one seat. */
 async function join(gameUrl, name) {
   const headers = { "Content-Type": "application/json", "Idempotency-Key": randomUUID() };
-  const request = { method: "POST", headers, body: JSON.stringify({ name }) };
+  const request = { method: "POST", headers, body: JSON.stringify({ name, rulesets: RULESETS }) };
   for (let failures = 0; ; failures++) {
     let problem = {};
     try {
@@ -52,9 +53,9 @@ function choose({ you, round }) {
     { length: you.min_cards },
     () => choices.splice(randomInt(choices.length), 1)[0],
   );
-  return type === "give_clue"
-    ? { type, round, card: cards[0], clue: "Far from home" }
-    : { type, round, cards };
+  if (type === "give_clue") return { type, round, card: cards[0], clue: "Far from home" };
+  if (type === "give_blind_clue") return { type, round, clue: "Far from home" };
+  return { type, round, cards };
 }
 
 // What outlives a socket: the newest view, the last entry received, and the command with no answer yet.

@@ -70,7 +70,7 @@ async def test_bad_bodies_create_nothing(server, database):
         (b'{"name":"\xff"}', "malformed"),
         (b'{"name":"Ann","admin":true}', "malformed"),
         (b'{"name":"Ann","settings":{"target_score":1001}}', "malformed"),
-        (b'{"name":"Ann","settings":{"ruleset":"party"}}', "unknown_ruleset"),
+        (b'{"name":"Ann","settings":{"ruleset":"bridge"}}', "unknown_ruleset"),
         (b'{"name":"Ann","settings":{"deck":"tarot"}}', "unknown_deck"),
         (b'{"name":" "}', "bad_text"),
         (b" " * 40_000, "too_large"),

@@ -20,7 +20,9 @@ GAMES = int(os.environ.get("RECORD_GAMES", "100"))
 CHOSEN = {
     "game_created": {"game", "settings"},
     "settings_changed": {"settings"},
-    "player_joined": {"name", "color", "bot"},
+    "player_joined": {"name", "color", "bot", "rulesets"},
+    "seats_arranged": {"by", "seats"},
+    "veto_cast": {"cards"},
     "player_left": {"player", "by"},
     "bot_stood_in": {"player"},
     "color_changed": {"player", "color"},

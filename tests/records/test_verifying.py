@@ -62,7 +62,7 @@ def test_a_vote_for_ones_own_card_is_named():
         ("game_created", lambda e: e.update(game="TESTGAME2345"), "not a game's id"),
         ("game_created", lambda e: e["settings"].update(target_score=0), "target_score"),
         ("game_created", lambda e: e["settings"].update(timers={"vote": 10**9}), "timers.vote"),
-        ("game_created", lambda e: e["settings"].update(ruleset="party"), "The rulesets are"),
+        ("game_created", lambda e: e["settings"].update(ruleset="bridge"), "The rulesets are"),
         ("game_created", lambda e: e["settings"].update(deck="\x1b[2J"), "deck's id"),
         ("game_created", lambda e: e["rules"].update(bonus_cap=1), "(rules, bonus cap)"),
         ("player_joined", lambda e: e.update(name="x" * 41), "40 characters"),

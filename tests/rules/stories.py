@@ -10,10 +10,12 @@ from dixit_server.rules.evolve import evolve
 from dixit_server.rules.moves import awaited
 from dixit_server.rules.refusal import Refusal
 from dixit_server.rules.settings import changed, default_settings
+from dixit_server.rules.variants import VARIANTS
 from dixit_server.rules.views import view_of
 
 NAMES = "ann bo cy di ed flo gus hal ida jo kit lu".split()  # noqa: SIM905
 SEED = "5e" * 32
+EVERY_RULESET = tuple(VARIANTS)
 
 
 class Table:
@@ -36,7 +38,7 @@ class Table:
 
     def join(self, *names):
         for name in names:
-            self.act(Join(name))
+            self.act(Join(name, rulesets=EVERY_RULESET))
 
     def do(self, name, command, **facts):
         return self.act(Move(self.ids[name], command, deck=self.deck, **facts))
@@ -71,12 +73,18 @@ class Table:
 
     def tell(self, name=None):
         name = name or self.awaited[0]
-        self.do(name, v1.GiveClue(round=self.round, card=self[name].hand[0], clue="Ah"))
+        if self.game.rules.blind_clue:
+            self.do(name, v1.GiveBlindClue(round=self.round, clue="Ah"))
+        else:
+            self.do(name, v1.GiveClue(round=self.round, card=self[name].hand[0], clue="Ah"))
 
     def play(self, *names):
-        for name in names or self.awaited:
+        for name in names or iter(self._next_to_play, None):
             cards = self[name].hand[: self.game.round.cards_to_play]
             self.do(name, v1.PlayCards(round=self.round, cards=cards))
+
+    def _next_to_play(self):
+        return self.awaited[0] if self.game.phase == "play" else None
 
     def card_of(self, owner):
         """The card that "bo" played; "bo2" is Bo's second."""
@@ -87,6 +95,9 @@ class Table:
             cards = tuple(self.card_of(owner) for owner in owners.split())
             self.do(voter, v1.Vote(round=self.round, cards=cards))
 
+    def veto(self, owner):
+        self.do(self.storyteller, v1.Veto(round=self.round, cards=(self.card_of(owner),)))
+
     def finish_round(self):
         """Everyone finds the storyteller's card."""
         if self.game.phase == "clue":
@@ -94,6 +105,8 @@ class Table:
         if self.game.phase == "play":
             self.play()
         self.vote(**dict.fromkeys(self.awaited, self.storyteller))
+        if self.game.phase == "vote" and self.game.rules.veto:
+            self.veto(self.storyteller)
 
     def leave(self, *names):
         for name in names:

@@ -148,7 +148,7 @@ def test_the_lobby_cannot_switch_to_rules_that_seat_too_few():
     with refused("too_many_players"):
         change(table, ruleset="classic")
     with refused("unknown_ruleset"):
-        change(table, ruleset="party")
+        change(table, ruleset="bridge")
 
 
 def test_after_the_start_the_rules_are_fixed_but_the_door_and_the_clock_are_not():

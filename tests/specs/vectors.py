@@ -11,7 +11,7 @@ from dixit_server.rules.actions import Join, Move, ReissueToken, TimeOut
 from dixit_server.rules.decide import advance, create
 from dixit_server.rules.evolve import evolve
 from dixit_server.rules.refusal import Refusal
-from dixit_server.rules.values import Settings
+from dixit_server.rules.values import FIRST_RULESETS, Settings
 from dixit_server.rules.views import view_of
 from dixit_server.rules.wire import project_entry
 
@@ -52,7 +52,7 @@ class Referee:
                 created = create(action["game"], settings, header["seed"])
                 return [created], evolve(None, created)
             case "join":
-                decided = Join(action["name"])
+                decided = Join(action["name"], rulesets=action.get("rulesets", FIRST_RULESETS))
             case "command":
                 command = msgspec.convert(action["command"], v1.Command)
                 facts = {"deck": tuple(header["cards"]), "rematch": action.get("rematch", "")}

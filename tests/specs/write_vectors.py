@@ -7,6 +7,7 @@ from random import Random
 from dixit_server.rules.moves import awaited
 from dixit_server.rules.settings import default_settings
 from dixit_server.rules.shuffle import commitment, shuffled
+from dixit_server.rules.values import FIRST_RULESETS
 from dixit_server.rules.views import view_of
 from tests.specs.vectors import VECTORS, Referee, plain
 
@@ -26,7 +27,13 @@ class Story:
         settings = plain(default_settings("plain")) | settings
         self.act("create", game="k7mq2xw9dfp4", settings=settings)
         for name in NAMES[:players]:
-            self.act("join", name=name)
+            self.join(name)
+
+    def join(self, name):
+        ruleset = self.game.rules.id
+        self.act(
+            "join", name=name, **({} if ruleset in FIRST_RULESETS else {"rulesets": [ruleset]})
+        )
 
     @property
     def game(self):
@@ -47,9 +54,12 @@ class Story:
         chosen = self.chance.sample(you.choices, self.chance.randint(you.min_cards, you.max_cards))
         if you.can[0] == "give_clue":
             return self.do(player, "give_clue", round=round_.number, card=chosen[0], clue="Far")
-        (told,) = round_.played[round_.storyteller]
-        if you.can[0] == "vote" and told not in chosen and self.chance.random() < 0.5:
-            chosen[0] = told
+        if you.can[0] == "give_blind_clue":
+            return self.do(player, "give_blind_clue", round=round_.number, clue="Far")
+        if you.can[0] == "vote":
+            (told,) = round_.played[round_.storyteller]
+            if told not in chosen and self.chance.random() < 0.5:
+                chosen[0] = told
         return self.do(player, you.can[0], round=round_.number, cards=chosen)
 
     def until(self, phase):
@@ -139,6 +149,44 @@ def timeouts():
     return story.lines
 
 
+def party():
+    about = "A lap of Party: blind clues, vetoes, a late veto, a stand-in, and hands passed on."
+    story = Story(about, players=6, viewer="p2", deck=42, ruleset="party")
+    story.act("join", name="Gus", refused="ruleset_unsupported")
+    story.do("p1", "start_game")
+    story.do("p2", "give_clue", round=1, card="c00", clue="Far", refused="wrong_phase")
+    story.move("p2")
+    own = list(story.until("vote").game.round.played["p2"])
+    story.do("p2", "veto", round=1, cards=own, refused="wrong_phase")
+    story.do("p2", "vote", round=1, cards=own)
+    story.do("p3", "veto", round=1, cards=own, refused="not_storyteller")
+    story.until("clue")
+    story.do("p5", "leave")
+    story.do("p1", "add_bot", replaces="p5")
+    story.until("vote")
+    for player in story.game.round.players:
+        story.move(player)
+    story.do("p1", "move_on", round=2, phase="vote")
+    return story.until("finished").lines
+
+
+def team():
+    about = "A lap of Team: arranged seats, a partner who is first, a vacant chair, and a new team."
+    story = Story(about, players=5, viewer="p3", ruleset="team")
+    story.do("p1", "start_game", refused="too_few_players")
+    story.do("p1", "add_bot")
+    story.do("p1", "arrange_seats", players=["p1", "p3", "p5", "p2", "p4", "p6"])
+    story.do("p1", "start_game")
+    story.move("p1")
+    story.move("p4")
+    story.do("p3", "play_cards", round=1, cards=["c00"], refused="already_done")
+    story.until("clue").until("vote")
+    story.do("p4", "leave")
+    for name in ("Gus", "Hal", "Ida"):
+        story.join(name)
+    return story.until("finished").lines
+
+
 def future():
     """No server of today sends this, so it is an ordinary game with the additions written in."""
     about = "From a later server: unknown events, alone and among known ones, and unknown fields."
@@ -188,6 +236,7 @@ def write(path, lines):
 
 
 if __name__ == "__main__":
-    for story in (three_players, six_players, twelve_players, departures, timeouts, future):
+    sizes = three_players, six_players, twelve_players
+    for story in (*sizes, departures, timeouts, party, team, future):
         write(VECTORS / "games" / f"{story.__name__.replace('_', '-')}.jsonl", story())
     write(VECTORS / "shuffles.jsonl", shuffles())

@@ -1,7 +1,7 @@
 """One server: its games, decks and records."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from typing import Self
 
 from msgspec.structs import replace
@@ -64,17 +64,29 @@ class Client:
         *,
         color: str | None = None,
         creation_key: str | None = None,
+        rulesets: Iterable[str] | None = None,
     ) -> Seat:
-        """Open a game, and take its first seat as host."""
+        """Open a game, and take its first seat as host. `rulesets` is as for `join`."""
         if creation_key is not None and not creation_key.isprintable():
             raise Refused(Code.MALFORMED, "A creation key is one line of printable text.")
-        body = checked(v1.CreateGame(name=name, color=color, settings=settings))
+        playable = self._playable(rulesets)
+        body = checked(v1.CreateGame(name=name, color=color, settings=settings, rulesets=playable))
         headers = {} if creation_key is None else {"Creation-Key": creation_key}
         return await self._http.post("v1/games", body, Seat, headers)
 
-    async def join(self, game: str, name: str, *, color: str | None = None) -> Seat:
-        """Take a seat. However often the request has to be repeated, it takes only one."""
-        body = checked(v1.JoinGame(name=name, color=color))
+    async def join(
+        self,
+        game: str,
+        name: str,
+        *,
+        color: str | None = None,
+        rulesets: Iterable[str] | None = None,
+    ) -> Seat:
+        """Take a seat. However often the request has to be repeated, it takes only one.
+
+        `rulesets` names those that your program can play, if not just `classic` and `odyssey`.
+        """
+        body = checked(v1.JoinGame(name=name, color=color, rulesets=self._playable(rulesets)))
         return await self._http.post(f"{game_path(game)}/players", body, Seat)
 
     async def connect(self, seat: Seat, *, from_start: bool = False) -> Game:
@@ -120,6 +132,12 @@ class Client:
             for card in found.cards
         ]
         return replace(found, cards=tuple(cards))
+
+    def _playable(self, rulesets: Iterable[str] | None) -> tuple[str, ...] | None:
+        """A server that has only the first two rulesets would refuse the field."""
+        if rulesets is None or len(self.info.rulesets) <= 2:
+            return None
+        return (rulesets,) if isinstance(rulesets, str) else tuple(rulesets)
 
     async def _meet(self) -> v1.Info:
         try:

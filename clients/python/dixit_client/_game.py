@@ -95,7 +95,8 @@ class Game:
         offered: View | None = None
 
         def due(view: View) -> bool:
-            return self.connected and view is not offered and bool(view.you and view.you.choices)
+            awaited = view.you is not None and view.you.player in view.waiting_for
+            return self.connected and view is not offered and awaited
 
         with suppress(Closed):
             while True:
@@ -142,13 +143,25 @@ class Game:
             v1.GiveClue(round=self.view.round, card=card, clue=clue, sound=sound, aloud=aloud)
         )
 
+    async def give_blind_clue(
+        self, clue: str = "", *, sound: str | None = None, aloud: bool = False
+    ) -> int:
+        """Tell this round's clue in Party, where it comes before you see your hand."""
+        return await self.send(
+            v1.GiveBlindClue(round=self.view.round, clue=clue, sound=sound, aloud=aloud)
+        )
+
     async def play_cards(self, *cards: CardId) -> int:
         """Hand in a card for this round's clue, or two in a three-player round."""
         return await self.send(v1.PlayCards(round=self.view.round, cards=cards))
 
     async def vote(self, *cards: CardId) -> int:
-        """Name the storyteller's card. Large Odyssey tables allow a second guess."""
+        """Name the storyteller's card, or in Party the best. Odyssey may allow a second."""
         return await self.send(v1.Vote(round=self.view.round, cards=cards))
+
+    async def veto(self, *cards: CardId) -> int:
+        """As storyteller in Party, after your vote: name the card whose voters score nothing."""
+        return await self.send(v1.Veto(round=self.view.round, cards=cards))
 
     async def chat(self, text: str) -> int:
         """Say something to all who can see the game."""
@@ -182,6 +195,10 @@ class Game:
         """Host only: change the settings that are given, and keep the rest."""
         return await self.send(v1.ChangeSettings(settings=settings))
 
+    async def arrange_seats(self, *players: PlayerId) -> int:
+        """Host only, in the lobby: seat everyone in this order. Partners sit opposite."""
+        return await self.send(v1.ArrangeSeats(players=players))
+
     async def remove_player(self, player: PlayerId) -> int:
         """Host only: make a person or a bot leave."""
         return await self.send(v1.RemovePlayer(player=player))
@@ -199,7 +216,7 @@ class Game:
         return await self.send(v1.EndGame())
 
     async def upload_sound(self, recording: bytes) -> str:
-        """Store a recording, and return the id to name in `give_clue`."""
+        """Store a recording, and return the id to name in your clue."""
         if len(recording) > self._limits.sound_bytes:
             message = f"That is too large. Send at most {self._limits.sound_bytes} bytes."
             raise Refused(Code.TOO_LARGE, message)

@@ -19,6 +19,7 @@ from dixit_protocol import v1
 from dixit_protocol.v1 import CardId, Entry, PlayerId, View
 
 _Hands = dict[PlayerId, tuple[CardId, ...]]
+_SECRETS = ("card", "cards", "hand")
 
 
 class _Header(msgspec.Struct):
@@ -99,23 +100,23 @@ class Record:
         event = msgspec.convert(fields.get("event"), dict[str, Any])
         if isinstance(event.get("pile"), list):
             event["pile"] = len(event["pile"])
+        if event.get("face_down"):
+            event |= {"hand": None, "hands": {}}
         entry = v1.decode(v1.encode(fields | {"event": event}), Entry)
-        if isinstance(entry.event, v1.RoundStarted):
+        if "hand" in entry.event.__struct_fields__ and "player" not in event:
             self._hands[entry.seq] = msgspec.convert(event.get("hands"), _Hands)
         return entry
 
     def _seen_by(self, viewer: PlayerId | None, entry: Entry) -> v1.Event:
-        match event := entry.event:
-            case v1.RoundStarted():
-                return replace(event, hand=self._hands[entry.seq].get(viewer) if viewer else None)
-            case v1.ClueGiven() if event.player != viewer:
-                return replace(event, card=None)
-            case v1.CardsPlayed() | v1.VoteCast() if event.player != viewer:
-                return replace(event, cards=None)
-            case v1.BotStoodIn() if event.player != viewer:
-                return replace(event, hand=None)
-            case _:
-                return event
+        """Hands go to their holders, and an event's other secrets to its `player`."""
+        event = entry.event
+        if entry.seq in self._hands:
+            secrets: dict[str, Any] = {"hand": self._hands[entry.seq].get(viewer or "")}
+        elif getattr(event, "player", viewer) != viewer:
+            secrets = {name: None for name in _SECRETS if name in event.__struct_fields__}
+        else:
+            return event
+        return replace(event, **secrets)
 
 
 def _header(line: bytes) -> _Header:

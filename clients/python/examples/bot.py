@@ -6,20 +6,27 @@ import sys
 
 from dixit_client import Client, DixitError, Refused
 
+RULESETS = ("classic", "odyssey", "party", "team")
+CLUES = ("Far away", "Home", "Too late")
+
 
 async def play(link: str, name: str = "Robin") -> None:
     async with Client(link) as client:
-        game = await client.connect(await client.join(link, name))
+        game = await client.connect(await client.join(link, name, rulesets=RULESETS))
         async for you in game.turns():
             cards = random.sample(you.choices, you.min_cards)
             try:
                 if "give_clue" in you.can:
-                    await game.give_clue(cards[0], random.choice(["Far away", "Home", "Too late"]))
+                    await game.give_clue(cards[0], random.choice(CLUES))
+                elif "give_blind_clue" in you.can:
+                    await game.give_blind_clue(random.choice(CLUES))
                 elif "play_cards" in you.can:
                     await game.play_cards(*cards)
                 elif "vote" in you.can:
                     await game.vote(*cards)
-            except Refused as refused:  # Someone gave the first clue sooner, or time ran out.
+                elif "veto" in you.can:
+                    await game.veto(*cards)
+            except Refused as refused:  # Someone else moved sooner, or time ran out.
                 print(refused)
         print({player.name: player.score for player in game.view.players})
 

@@ -1,11 +1,21 @@
 """The bodies of HTTP requests and replies."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from dixit_protocol.v1.commands import Command, CommandId
 from dixit_protocol.v1.events import Entry
 from dixit_protocol.v1.settings import Ruleset, SettingsChange
 from dixit_protocol.v1.terms import CardId, GameId, Millis, PlayerId, Seq
+
+Rulesets = Annotated[
+    tuple[str, ...],
+    Meta(
+        description="The rulesets that this client can play. If absent: `classic`, `odyssey`, and "
+        "the one that it creates the game with."
+    ),
+]
 
 
 class _Request(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -18,6 +28,7 @@ class CreateGame(_Request, frozen=True, kw_only=True):
     name: str
     color: str | None = None
     settings: SettingsChange | None = None
+    rulesets: Rulesets | None = None
 
 
 class JoinGame(_Request, frozen=True, kw_only=True):
@@ -25,6 +36,7 @@ class JoinGame(_Request, frozen=True, kw_only=True):
 
     name: str
     color: str | None = None
+    rulesets: Rulesets | None = None
 
 
 class CommandRequest(_Request, frozen=True, kw_only=True):
@@ -113,7 +125,7 @@ class Deck(Struct, frozen=True, kw_only=True):
 
 
 class SoundStored(Struct, frozen=True, kw_only=True):
-    """A recording is stored; name it as `sound` in `give_clue`."""
+    """A recording is stored; name it as `sound` in your clue."""
 
     sound: str
 

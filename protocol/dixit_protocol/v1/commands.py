@@ -45,6 +45,16 @@ class GiveClue(_Command, tag="give_clue", frozen=True, kw_only=True):
 
 
 @final
+class GiveBlindClue(_Command, tag="give_blind_clue", frozen=True, kw_only=True):
+    """As storyteller in Party, give a clue before anyone has seen their hand."""
+
+    round: Round
+    clue: str = ""
+    sound: str | None = None
+    aloud: bool = False
+
+
+@final
 class PlayCards(_Command, tag="play_cards", frozen=True, kw_only=True):
     """Hand in a card that suits the clue: two cards in a three-player round."""
 
@@ -54,7 +64,18 @@ class PlayCards(_Command, tag="play_cards", frozen=True, kw_only=True):
 
 @final
 class Vote(_Command, tag="vote", frozen=True, kw_only=True):
-    """Name the card you take for the storyteller's. Large Odyssey tables allow a second card."""
+    """Name the card you take for the storyteller's. Large Odyssey tables allow a second card.
+
+    In Party, name the card that fits best, which may be your own.
+    """
+
+    round: Round
+    cards: tuple[CardId, ...]
+
+
+@final
+class Veto(_Command, tag="veto", frozen=True, kw_only=True):
+    """As storyteller in Party, after your vote: name one card whose voters will score nothing."""
 
     round: Round
     cards: tuple[CardId, ...]
@@ -109,6 +130,13 @@ class ChangeSettings(_Command, tag="change_settings", frozen=True, kw_only=True)
 
 
 @final
+class ArrangeSeats(_Command, tag="arrange_seats", frozen=True, kw_only=True):
+    """Host only, in the lobby: seat all the `players` in this order. Partners sit opposite."""
+
+    players: tuple[PlayerId, ...]
+
+
+@final
 class RemovePlayer(_Command, tag="remove_player", frozen=True, kw_only=True):
     """Host only: make a person or a bot leave."""
 
@@ -138,8 +166,10 @@ class EndGame(_Command, tag="end_game", frozen=True):
 # In the order of `you.can`. Each is final, so that a `match` on the types can be exhaustive.
 Command = (
     GiveClue
+    | GiveBlindClue
     | PlayCards
     | Vote
+    | Veto
     | Chat
     | Leave
     | ChangeColor
@@ -148,6 +178,7 @@ Command = (
     | StartGame
     | AddBot
     | ChangeSettings
+    | ArrangeSeats
     | RemovePlayer
     | PassHost
     | MoveOn

@@ -44,6 +44,7 @@ class Code(StrEnum):
     GAME_OVER = "game_over", 409
     GAME_FULL = "game_full", 409
     GAME_LOCKED = "game_locked", 409
+    RULESET_UNSUPPORTED = "ruleset_unsupported", 409
     TOO_FEW_PLAYERS = "too_few_players", 409
     TOO_MANY_PLAYERS = "too_many_players", 409
     DECK_TOO_SMALL = "deck_too_small", 409

@@ -67,6 +67,21 @@ class ColorChanged(_Event, tag="color_changed", frozen=True, kw_only=True):
     color: str
 
 
+class Place(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A player's score and team after the seats were arranged."""
+
+    player: PlayerId
+    score: int
+    team: int | None = None
+
+
+class SeatsArranged(_Event, tag="seats_arranged", frozen=True, kw_only=True):
+    """All the `seats`, in their new order: arranged `by` the host, or else to make up teams."""
+
+    by: PlayerId | None
+    seats: tuple[Place, ...]
+
+
 class HostChanged(_Event, tag="host_changed", frozen=True, kw_only=True):
     """There is a new host, or none while no person is at the table."""
 
@@ -109,8 +124,9 @@ class DealtIn(Struct, frozen=True, kw_only=True):
 class RoundStarted(_Event, tag="round_started", frozen=True, kw_only=True):
     """Hands were filled. Only its owner sees `hand`, which is the whole hand.
 
-    `storyteller` is null in round 1: the first to give a clue is it. A round that fell below three
-    players before its clue is started again under the same number.
+    `storyteller` is null in round 1: the first to give a clue is it. A round that ran short of
+    players before its clue is started again under the same number. If the hands are `face_down`,
+    nobody sees theirs until `hands_picked_up`.
     """
 
     round: int
@@ -120,6 +136,7 @@ class RoundStarted(_Event, tag="round_started", frozen=True, kw_only=True):
     max_votes: int
     dealt_in: tuple[DealtIn, ...] = ()
     hand: tuple[CardId, ...] | None = None
+    face_down: bool = False
 
 
 class StorytellerChanged(_Event, tag="storyteller_changed", frozen=True, kw_only=True):
@@ -129,13 +146,19 @@ class StorytellerChanged(_Event, tag="storyteller_changed", frozen=True, kw_only
 
 
 class ClueGiven(_Event, tag="clue_given", frozen=True, kw_only=True):
-    """The storyteller gave a clue. Only they see `card`."""
+    """The storyteller gave a clue. Only they see `card`, and a blind clue has none."""
 
     player: PlayerId
     clue: str
     sound: str | None = None
     aloud: bool = False
     card: CardId | None = None
+
+
+class HandsPickedUp(_Event, tag="hands_picked_up", frozen=True, kw_only=True):
+    """The blind clue is given, so players may look. Only its owner sees `hand`."""
+
+    hand: tuple[CardId, ...] | None = None
 
 
 class CardsPlayed(_Event, tag="cards_played", frozen=True, kw_only=True):
@@ -162,6 +185,13 @@ class VoteCast(_Event, tag="vote_cast", frozen=True, kw_only=True):
     cards: tuple[CardId, ...] | None = None
 
 
+class VetoCast(_Event, tag="veto_cast", frozen=True, kw_only=True):
+    """The storyteller vetoed a card. Only they see `cards`."""
+
+    player: PlayerId
+    cards: tuple[CardId, ...] | None = None
+
+
 class RoundScored(_Event, tag="round_scored", frozen=True, kw_only=True):
     """Owners, votes and points were revealed."""
 
@@ -182,7 +212,7 @@ class MovedOn(_Event, tag="moved_on", frozen=True, kw_only=True):
 
 
 class GamePaused(_Event, tag="game_paused", frozen=True):
-    """Too few players remain."""
+    """Too few players remain, or someone has no partner."""
 
 
 class GameResumed(_Event, tag="game_resumed", frozen=True, kw_only=True):
@@ -202,7 +232,8 @@ class GameWoke(_Event, tag="game_woke", frozen=True):
 class GameFinished(_Event, tag="game_finished", frozen=True, kw_only=True):
     """The game is over. Only `rematch_opened` can follow.
 
-    `ending` is `target_score`, `last_card`, `ended_by_host`, `abandoned` or `event_limit`.
+    `ending` is `target_score`, `last_card`, `last_lap`, `ended_by_host`, `abandoned` or
+    `event_limit`.
     """
 
     winners: tuple[PlayerId, ...]
@@ -228,6 +259,7 @@ Event = (
     | PlayerLeft
     | BotStoodIn
     | ColorChanged
+    | SeatsArranged
     | HostChanged
     | TokenReissued
     | ChatPosted
@@ -236,9 +268,11 @@ Event = (
     | RoundStarted
     | StorytellerChanged
     | ClueGiven
+    | HandsPickedUp
     | CardsPlayed
     | TableRevealed
     | VoteCast
+    | VetoCast
     | RoundScored
     | DeadlineSet
     | MovedOn

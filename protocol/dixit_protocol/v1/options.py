@@ -1,35 +1,54 @@
-"""What a seat may do now, worked out from what it can see."""
+"""Whose move it is, and what a seat may do, worked out from what a client can see."""
+
+from msgspec.structs import replace
 
 from dixit_protocol.v1.terms import CardId, Phase, PlayerId, Standing
-from dixit_protocol.v1.view import View, You
-
-Cards = tuple[CardId, ...]
+from dixit_protocol.v1.view import Player, View, You
 
 
-def seat_view(view: View, player: PlayerId, hand: Cards, played: Cards, voted: Cards) -> You:
-    """Join a seat's secrets with the moves that the public `view` leaves open to it."""
-    move: tuple[str, ...] = ()
-    choices: Cards = ()
-    fewest = most = 0
-    if player in view.waiting_for:
-        if view.phase == Phase.CLUE:
-            move, choices, fewest, most = ("give_clue",), hand, 1, 1
-        elif view.phase == Phase.PLAY:
-            move, choices = ("play_cards",), hand
-            fewest = most = view.cards_to_play
-        elif view.phase == Phase.VOTE:
-            move, choices = ("vote",), tuple(card for card in view.table if card not in played)
-            fewest, most = 1, view.max_votes
-    return You(
-        player=player,
-        hand=hand,
-        played=played,
-        voted=voted,
-        can=move + _other_commands(view, player),
-        choices=choices,
-        min_cards=fewest,
-        max_cards=most,
-    )
+def awaited(view: View) -> tuple[PlayerId, ...]:
+    """What the view's `waiting_for` should be."""
+    between_rounds = view.round == (view.last_round.round if view.last_round else 0)
+    if between_rounds or view.phase not in (Phase.CLUE, Phase.PLAY, Phase.VOTE):
+        return ()
+    seated = [player for player in view.players if player.standing == Standing.SEATED]
+    if view.phase != Phase.CLUE:
+        return tuple(p.id for p in seated if not p.done and not _sits_out(view, p))
+    if view.storyteller is not None:
+        return tuple(p.id for p in seated if p.id == view.storyteller)
+    return tuple(p.id for p in [p for p in seated if not p.bot] or seated)
+
+
+def with_offer(view: View, you: You) -> You:
+    """A seat's secrets, with the moves that the public `view` leaves open to it."""
+    move, choices, fewest, most = _move(view, you)
+    can = move + _other_commands(view, you.player)
+    return replace(you, can=can, choices=choices, min_cards=fewest, max_cards=most)
+
+
+def _sits_out(view: View, player: Player) -> bool:
+    if player.id == view.storyteller:
+        return not view.rules.blind_clue
+    if not view.rules.teams:
+        return False
+    if view.phase == Phase.VOTE:
+        return player.handed_in
+    return any(p.done and p.team == player.team for p in view.players)
+
+
+def _move(view: View, you: You) -> tuple[tuple[str, ...], tuple[CardId, ...], int, int]:
+    if you.player not in view.waiting_for:
+        return (), (), 0, 0
+    if view.phase == Phase.CLUE and view.rules.blind_clue:
+        return ("give_blind_clue",), (), 0, 0
+    if view.phase == Phase.CLUE:
+        return ("give_clue",), you.hand, 1, 1
+    if view.phase == Phase.PLAY:
+        return ("play_cards",), you.hand, view.cards_to_play, view.cards_to_play
+    if you.voted:
+        return ("veto",), view.table, 1, 1
+    ballot = tuple(card for card in view.table if view.rules.own_vote or card not in you.played)
+    return ("vote",), ballot, 1, view.max_votes
 
 
 def _other_commands(view: View, player: PlayerId) -> tuple[str, ...]:
@@ -41,10 +60,13 @@ def _other_commands(view: View, player: PlayerId) -> tuple[str, ...]:
     lobby = view.phase == Phase.LOBBY
     open_now = {"chat": True, "leave": True, "change_color": lobby, "wake": view.idle}
     if player == view.host:
+        teams = [seat.team for seat in present.values()]
+        partnered = not view.rules.teams or all(team and teams.count(team) == 2 for team in teams)
         open_now |= {
-            "start_game": lobby and len(present) >= view.rules.min_players,
+            "start_game": lobby and len(present) >= view.rules.min_players and partnered,
             "add_bot": len(present) < view.rules.max_players,
             "change_settings": True,
+            "arrange_seats": lobby,
             "remove_player": len(present) > 1,
             "pass_host": sum(not seat.bot for seat in present.values()) > 1,
             "move_on": bool(view.waiting_for),

@@ -6,9 +6,9 @@ from typing import Any, assert_never
 from msgspec.structs import replace
 
 from dixit_protocol.v1 import events as e
-from dixit_protocol.v1.options import seat_view
+from dixit_protocol.v1.options import awaited, with_offer
 from dixit_protocol.v1.terms import Phase, PlayerId, Standing
-from dixit_protocol.v1.view import Player, View
+from dixit_protocol.v1.view import Player, View, You
 
 
 def reduce(view: View | None, entries: Iterable[e.Entry], viewer: PlayerId | None = None) -> View:
@@ -23,7 +23,7 @@ def reduce(view: View | None, entries: Iterable[e.Entry], viewer: PlayerId | Non
         if entry.seq != expected:
             raise ValueError(f"Expected event {expected}, but got event {entry.seq}.")
         after = _lobby(entry.event) if view is None else _public(view, entry.event)
-        after = replace(after, seq=entry.seq, waiting_for=_awaited(after))
+        after = replace(after, seq=entry.seq, waiting_for=awaited(after))
         view = _with_secrets(after, entry.event, viewer)
     if view is None:
         raise ValueError("There is no view before a game's first event.")
@@ -76,6 +76,10 @@ def _public(view: View, event: e.Event) -> View:  # noqa: C901
             return _change(view, event.player, name=name, color=color, standing=standing, bot=True)
         case e.ColorChanged():
             return _change(view, event.player, color=event.color)
+        case e.SeatsArranged():
+            seats = {player.id: player for player in view.players}
+            players = (replace(seats[s.player], score=s.score, team=s.team) for s in event.seats)
+            return replace(view, players=tuple(players))
         case e.HostChanged():
             return replace(view, host=event.host)
         case e.GameStarted():
@@ -88,8 +92,12 @@ def _public(view: View, event: e.Event) -> View:  # noqa: C901
             return replace(view, storyteller=event.storyteller, deadline=None)
         case e.ClueGiven(player=player, clue=clue, sound=sound, aloud=aloud):
             told = replace(view, storyteller=player, clue=clue, sound=sound, aloud=aloud)
-            return _enter(told, Phase.PLAY)
-        case e.CardsPlayed() | e.VoteCast():
+            return _enter(_change(told, player, handed_in=not view.rules.blind_clue), Phase.PLAY)
+        case e.CardsPlayed():
+            return _change(view, event.player, done=True, handed_in=True)
+        case e.VoteCast(player=player):
+            return _change(view, player, done=not (view.rules.veto and player == view.storyteller))
+        case e.VetoCast():
             return _change(view, event.player, done=True)
         case e.TableRevealed():
             return _enter(replace(view, table=event.table), Phase.VOTE)
@@ -112,7 +120,9 @@ def _public(view: View, event: e.Event) -> View:  # noqa: C901
             return replace(over, winners=winners, ending=ending)
         case e.RematchOpened():
             return replace(view, rematch=event.game)
-        case e.GameCreated() | e.TokenReissued() | e.ChatPosted() | e.MovedOn() | e.UnknownEvent():
+        case e.GameCreated() | e.TokenReissued() | e.ChatPosted() | e.MovedOn():
+            return view
+        case e.HandsPickedUp() | e.UnknownEvent():
             return view
         case _:
             assert_never(event)
@@ -123,8 +133,8 @@ def _change(view: View, player: PlayerId, **changes: Any) -> View:
     return replace(view, players=players)
 
 
-def _enter(view: View, phase: Phase) -> View:
-    players = tuple(replace(player, done=False) for player in view.players)
+def _enter(view: View, phase: Phase, **for_all: Any) -> View:
+    players = tuple(replace(player, done=False, **for_all) for player in view.players)
     return replace(view, phase=phase, players=players, deadline=None)
 
 
@@ -145,7 +155,7 @@ def _start_round(view: View, event: e.RoundStarted) -> View:
     for dealt in event.dealt_in:
         view = _change(view, dealt.player, standing=Standing.SEATED, score=dealt.score)
     return replace(
-        _enter(view, Phase.CLUE),
+        _enter(view, Phase.CLUE, handed_in=False),
         round=event.round,
         storyteller=event.storyteller,
         pile=event.pile,
@@ -158,35 +168,27 @@ def _start_round(view: View, event: e.RoundStarted) -> View:
     )
 
 
-def _awaited(view: View) -> tuple[PlayerId, ...]:
-    between_rounds = view.round == (view.last_round.round if view.last_round else 0)
-    if between_rounds or view.phase not in (Phase.CLUE, Phase.PLAY, Phase.VOTE):
-        return ()
-    seated = [player for player in view.players if player.standing == Standing.SEATED]
-    if view.phase != Phase.CLUE:
-        return tuple(p.id for p in seated if p.id != view.storyteller and not p.done)
-    if view.storyteller is not None:
-        return tuple(p.id for p in seated if p.id == view.storyteller)
-    return tuple(p.id for p in [p for p in seated if not p.bot] or seated)
-
-
 def _with_secrets(view: View, event: e.Event, viewer: PlayerId | None) -> View:
     if viewer is None or all(player.id != viewer for player in view.players):
         return replace(view, you=None)
-    you = view.you
-    hand, played, voted = (you.hand, you.played, you.voted) if you else ((), (), ())
+    you = view.you or You(
+        player=viewer, hand=(), played=(), voted=(), can=(), choices=(), min_cards=0, max_cards=0
+    )
     match event:
         case e.RoundStarted():
-            hand, played, voted = hand if event.hand is None else event.hand, (), ()
+            hand = () if event.face_down else event.hand or you.hand
+            you = replace(you, hand=hand, played=(), voted=(), vetoed=())
         case e.ClueGiven(card=str(card)):
-            played = (card,)
+            you = replace(you, played=(card,))
         case e.CardsPlayed(cards=tuple(cards)):
-            played = cards
+            you = replace(you, played=cards)
         case e.VoteCast(cards=tuple(cards)):
-            voted = cards
-        case e.BotStoodIn(hand=tuple(cards)):
-            hand = cards
+            you = replace(you, voted=cards)
+        case e.VetoCast(cards=tuple(cards)):
+            you = replace(you, vetoed=cards)
+        case e.BotStoodIn(hand=tuple(cards)) | e.HandsPickedUp(hand=tuple(cards)):
+            you = replace(you, hand=cards)
         case e.PlayerLeft() if event.player == viewer:
-            hand = ()
-    hand = tuple(card for card in hand if card not in played)
-    return replace(view, you=seat_view(view, viewer, hand, played, voted))
+            you = replace(you, hand=())
+    hand = tuple(card for card in you.hand if card not in you.played)
+    return replace(view, you=with_offer(view, replace(you, player=viewer, hand=hand)))

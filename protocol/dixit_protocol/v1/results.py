@@ -18,7 +18,7 @@ class Points(Struct, frozen=True, kw_only=True, gc=False):
 
     `base` is for the clue or the guess, `bonus` for votes drawn by their own cards, and
     `single_vote` for finding the card with one vote where two were allowed. `total` is their sum,
-    and `score` the player's score afterwards.
+    and `score` the player's score afterwards. In Team, both partners have the team's figures.
     """
 
     player: PlayerId
@@ -29,10 +29,12 @@ class Points(Struct, frozen=True, kw_only=True, gc=False):
     score: int
 
 
-class RoundResult(Struct, frozen=True, kw_only=True, gc=False):
+class RoundResult(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """How a round went. `card` is the storyteller's; `table` is in its numbered order.
 
-    `outcome` says who found the card: `everyone`, `nobody`, `some`, or `no_votes`.
+    `outcome` says who found the card: `everyone`, `nobody`, `some`, or `no_votes`. In Party it is
+    `tallied` or `no_votes`, one card may be `vetoed`, and `card` is empty if the storyteller left
+    without handing one in.
     """
 
     round: int
@@ -44,3 +46,4 @@ class RoundResult(Struct, frozen=True, kw_only=True, gc=False):
     outcome: str
     table: tuple[RevealedCard, ...]
     points: tuple[Points, ...]
+    vetoed: CardId | None = None

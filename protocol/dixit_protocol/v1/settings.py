@@ -8,6 +8,7 @@ Seconds = Annotated[
     float, Meta(ge=1, le=7 * 24 * 3600, multiple_of=1, description="Whole seconds, up to a week.")
 ]
 TargetScore = Annotated[int, Meta(ge=1, le=1000)]
+Laps = Annotated[int, Meta(ge=1, le=10)]
 
 
 class Timers(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -23,7 +24,8 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     `deck` names one exact, unchanging version of a deck. `reshuffle` goes on past the pile's last
     card. `first_edition` pays 4 for a lone finder among three players. A `listed` game appears in
-    the public lists, and a `locked` one admits nobody new.
+    the public lists, and a `locked` one admits nobody new. Party and Team last until everyone has
+    told `laps` times, and have no use for `target_score`.
     """
 
     ruleset: str
@@ -34,6 +36,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     first_edition: bool
     listed: bool
     locked: bool
+    laps: int = 1
 
 
 class TimersChange(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -55,14 +58,19 @@ class SettingsChange(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     first_edition: bool | UnsetType = UNSET
     listed: bool | UnsetType = UNSET
     locked: bool | UnsetType = UNSET
+    laps: Laps | UnsetType = UNSET
 
 
-class Ruleset(Struct, frozen=True, kw_only=True):
+class Ruleset(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The numbers a game is played by, fixed when its settings are chosen.
 
     `bonus_cap` limits a round's points for votes drawn. From `second_vote_from` players a voter
     may name two cards. `lone_finder_of_three` is what the storyteller and the finder each get when
     one of two voters finds the card in a three-player round. Null means that a rule is not in use.
+
+    With `laps`, the game ends when everyone has told so many times. After a `blind_clue`, the
+    storyteller hands in a card and votes like anyone. `own_vote` allows a vote for your own card,
+    `veto` gives the storyteller one, and in `teams` partners share a score.
     """
 
     id: str
@@ -72,3 +80,8 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     second_vote_from: int | None
     lone_finder_of_three: int
     reshuffle: bool
+    laps: int | None = None
+    blind_clue: bool = False
+    own_vote: bool = False
+    veto: bool = False
+    teams: bool = False

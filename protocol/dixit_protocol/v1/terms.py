@@ -58,12 +58,13 @@ class Standing(StrEnum):
 
 
 class Outcome(StrEnum):
-    """Who, of those who voted, found the storyteller's card."""
+    """Who, of those who voted, found the storyteller's card. In Party, nobody looks for it."""
 
     EVERYONE = "everyone"
     NOBODY = "nobody"
     SOME = "some"
     NO_VOTES = "no_votes"
+    TALLIED = "tallied"
 
 
 class Ending(StrEnum):
@@ -71,6 +72,7 @@ class Ending(StrEnum):
 
     TARGET_SCORE = "target_score"
     LAST_CARD = "last_card"
+    LAST_LAP = "last_lap"
     ENDED_BY_HOST = "ended_by_host"
     ABANDONED = "abandoned"
     EVENT_LIMIT = "event_limit"

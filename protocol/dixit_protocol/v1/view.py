@@ -7,11 +7,13 @@ from dixit_protocol.v1.settings import Ruleset, Settings
 from dixit_protocol.v1.terms import CardId, GameId, Millis, PlayerId, Seq
 
 
-class Player(Struct, frozen=True, kw_only=True):
+class Player(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What everyone knows of a seat.
 
     `standing` is `seated`, `waiting` (to be dealt in) or `left`. `done` says that they have handed
-    in their cards, in the play phase, or voted, in the vote phase.
+    in their cards, in the play phase, or voted, in the vote phase; a Party storyteller is not done
+    until the veto. `handed_in` says that they have a card in this round. Partners have the same
+    `team`, counted from 1, and the same `score`.
     """
 
     id: PlayerId
@@ -21,14 +23,17 @@ class Player(Struct, frozen=True, kw_only=True):
     bot: bool
     standing: str
     done: bool
+    handed_in: bool = False
+    team: int | None = None
 
 
-class You(Struct, frozen=True, kw_only=True):
+class You(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What only a seat's owner knows, and what they may do now.
 
-    `played` and `voted` are this round's. `can` lists the types of command open to them. When that
-    includes `give_clue`, `play_cards` or `vote`, the move takes from `min_cards` to `max_cards`
-    different cards out of `choices`.
+    `played`, `voted` and `vetoed` are this round's. `can` lists the types of command open to them.
+    At most one is a move: `give_clue`, `give_blind_clue`, `play_cards`, `vote` or `veto`. It takes
+    from `min_cards` to `max_cards` different cards out of `choices`. In Party, `hand` is empty
+    until the clue is given.
     """
 
     player: PlayerId
@@ -39,6 +44,7 @@ class You(Struct, frozen=True, kw_only=True):
     choices: tuple[CardId, ...]
     min_cards: int
     max_cards: int
+    vetoed: tuple[CardId, ...] = ()
 
 
 class View(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -46,7 +52,7 @@ class View(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     `phase` is `lobby`, `clue`, `play`, `vote`, `paused` or `finished`. `round` is 0 in the lobby.
     `table` is in its numbered order, `players` in seat order, and `waiting_for` names those whose
-    clue, cards or vote would move the round on. `pile` counts the cards left to draw. While `idle`,
+    move would take the round on. `pile` counts the cards left to draw. While `idle`,
     timers and bots are stopped. `last_round` stays until the next round is scored. `you` is absent
     for a spectator. `open_hands` is present only in a replay asked for with `as=all`.
     """

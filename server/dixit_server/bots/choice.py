@@ -2,7 +2,8 @@
 
 from random import Random
 
-from dixit_protocol.v1 import Command, GiveClue, Phase, PlayCards, Standing, View, Vote
+from dixit_protocol import v1
+from dixit_protocol.v1 import Command, Phase, Standing, View
 from dixit_server.bots.clues import think_of_clue
 from dixit_server.bots.impressions import OUTLOOKS
 from dixit_server.bots.meaning import index_of
@@ -12,6 +13,7 @@ from dixit_server.decks.deck import Deck
 _WHIM = 0.06
 # A second vote forfeits a point and may feed a rival, so it is for close calls only.
 _CLOSE_CALL = 0.12
+_IMAGINED = 3
 
 
 def choose(view: View, deck: Deck, chance: Random) -> Command:
@@ -23,11 +25,20 @@ def choose(view: View, deck: Deck, chance: Random) -> Command:
     outlook = seated.index(you.player) % OUTLOOKS
     if view.phase == Phase.CLUE:
         last_clue = view.last_round.clue if view.last_round else ""
+        if "give_blind_clue" in you.can:
+            # With no hand to go by, an idea that some card in the deck calls up.
+            imagined = [card.id for card in chance.choices(deck.cards, k=_IMAGINED)]
+            _, clue = think_of_clue(index, imagined, outlook, last_clue, chance)
+            return v1.GiveBlindClue(round=view.round, clue=clue)
         card, clue = think_of_clue(index, you.choices, outlook, last_clue, chance)
-        return GiveClue(round=view.round, card=card, clue=clue)
+        return v1.GiveClue(round=view.round, card=card, clue=clue)
     fits = dict(zip(you.choices, index.fits(view.clue or "", you.choices, outlook), strict=True))
     ranked = sorted(you.choices, key=lambda card: chance.gauss(fits[card], _WHIM), reverse=True)
     if view.phase == Phase.PLAY:
-        return PlayCards(round=view.round, cards=tuple(ranked[: you.min_cards]))
+        return v1.PlayCards(round=view.round, cards=tuple(ranked[: you.min_cards]))
+    if "veto" in you.can:
+        # The likeliest rival to its own choice.
+        rivals = [card for card in ranked if card not in you.voted] or ranked
+        return v1.Veto(round=view.round, cards=(rivals[0],))
     torn = you.max_cards > 1 and len(ranked) > 1 and fits[ranked[0]] - fits[ranked[1]] < _CLOSE_CALL
-    return Vote(round=view.round, cards=tuple(ranked[: 2 if torn else 1]))
+    return v1.Vote(round=view.round, cards=tuple(ranked[: 2 if torn else 1]))

@@ -14,6 +14,7 @@ from dixit_server.records.verifying import Record
 _ENDINGS: dict[str, str] = {
     Ending.TARGET_SCORE: "The target score was reached.",
     Ending.LAST_CARD: "The last card was drawn.",
+    Ending.LAST_LAP: "The last lap was played.",
     Ending.ENDED_BY_HOST: "The host ended the game.",
     Ending.ABANDONED: "The game was abandoned.",
     Ending.EVENT_LIMIT: "The game reached the limit on events.",

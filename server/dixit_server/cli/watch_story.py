@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import assert_never
 
 from dixit_protocol import v1
-from dixit_protocol.v1 import CardId, Ending, Outcome, PlayerId, RoundResult, Standing, View
+from dixit_protocol.v1 import CardId, Ending, Outcome, Phase, PlayerId, RoundResult, Standing, View
+from dixit_server.cli.terminal import counted
 
 _OUTCOMES: Mapping[str, str] = {
     Outcome.EVERYONE: "Everyone found it.",
@@ -15,6 +16,7 @@ _OUTCOMES: Mapping[str, str] = {
 _ENDINGS: Mapping[str, str] = {
     Ending.TARGET_SCORE: "the target score was reached",
     Ending.LAST_CARD: "the cards ran out",
+    Ending.LAST_LAP: "the last lap was played",
     Ending.ENDED_BY_HOST: "the host ended it",
     Ending.ABANDONED: "it was abandoned",
     Ending.EVENT_LIMIT: "it reached the server's limit",
@@ -45,9 +47,9 @@ class Story:
         name = self._name
         match event:
             case v1.GameCreated():
-                yield f"Game {event.game}: {_settings(event.settings)}."
+                yield f"Game {event.game}: {_settings(view)}."
             case v1.SettingsChanged():
-                yield f"The settings change: {_settings(event.settings)}."
+                yield f"The settings change: {_settings(view)}."
             case v1.PlayerJoined():
                 yield f"{event.name} joins ({event.color}{', a bot' if event.bot else ''})."
             case v1.PlayerLeft():
@@ -56,6 +58,13 @@ class Story:
                 yield f"{event.name}, a bot, takes an empty seat."
             case v1.ColorChanged():
                 yield f"{name(event.player)} is now {event.color}."
+            case v1.SeatsArranged():
+                if event.by is not None:
+                    yield f"The seats are now: {self._list(seat.player for seat in event.seats)}."
+                if view.phase != Phase.LOBBY:
+                    yield from _teams(view)
+            case v1.GameStarted():
+                yield from _teams(view)
             case v1.HostChanged():
                 yield f"{name(event.host)} is the host."
             case v1.TokenReissued():
@@ -67,9 +76,9 @@ class Story:
             case v1.RoundStarted():
                 teller = name(event.storyteller) if event.storyteller else "The first with a clue"
                 yield from ("", f"Round {event.round}. {teller} is the storyteller.")
-                if view.you and event.hand:
-                    yield f"{name(view.you.player)} holds:"
-                    yield from (f"   - {self._picture(card)}" for card in event.hand)
+                yield from self._hand(event.hand, view)
+            case v1.HandsPickedUp():
+                yield from self._hand(event.hand, view)
             case v1.StorytellerChanged():
                 yield f"{name(event.storyteller)} is the storyteller instead."
             case v1.ClueGiven():
@@ -80,6 +89,8 @@ class Story:
                 yield from self._table(event.table)
             case v1.VoteCast():
                 yield f"{name(event.player)} has voted."
+            case v1.VetoCast():
+                yield f"{name(event.player)} has vetoed a card."
             case v1.RoundScored():
                 yield from self._result(event.result, view)
             case v1.MovedOn():
@@ -95,7 +106,7 @@ class Story:
                 yield from ("", self._ending(view), _scores(view))
             case v1.RematchOpened():
                 yield f"A rematch is open: game {event.game}."
-            case v1.GameStarted() | v1.DeadlineSet() | v1.UnknownEvent():
+            case v1.DeadlineSet() | v1.UnknownEvent():
                 pass
             case _:
                 assert_never(event)
@@ -106,16 +117,26 @@ class Story:
         parts += ["(said aloud)"] if view.aloud else []
         return f"{self._name(view.storyteller)} gives the clue {' '.join(parts)}"
 
+    def _hand(self, hand: Iterable[CardId] | None, view: View) -> Iterator[str]:
+        if view.you and hand:
+            yield f"{self._name(view.you.player)} holds:"
+            yield from (f"   - {self._picture(card)}" for card in hand)
+
     def _table(self, table: Iterable[CardId]) -> list[str]:
         return [f"  {number:2}. {self._picture(card)}" for number, card in enumerate(table, 1)]
 
     def _result(self, result: RoundResult, view: View) -> Iterator[str]:
-        told = f"{self._name(result.storyteller)}'s card: {self._picture(result.card)}"
-        yield f"{told} {_OUTCOMES.get(result.outcome, '')}".rstrip()
+        sought = None if view.rules.blind_clue else result.card
+        if sought is None:
+            yield "A vote scores the votes on its card, up to 5, unless it is alone or vetoed."
+        else:
+            told = f"{self._name(result.storyteller)}'s card: {self._picture(sought)}"
+            yield f"{told} {_OUTCOMES.get(result.outcome, '')}".rstrip()
         for number, card in enumerate(result.table, 1):
-            mark = "*" if card.card == result.card else " "
+            mark = "*" if card.card == sought else " "
             votes = f", chosen by {self._list(card.voters)}" if card.voters else ""
-            yield f" {mark}{number:2}. from {self._name(card.player)}{votes}"
+            veto = " (vetoed)" if card.card == result.vetoed else ""
+            yield f" {mark}{number:2}. from {self._name(card.player)}{votes}{veto}"
         yield _scores(view, {points.player: points.total for points in result.points})
 
     def _ending(self, view: View) -> str:
@@ -132,14 +153,36 @@ class Story:
         return ", ".join(map(self._name, players)) or "nobody"
 
 
-def _settings(settings: v1.Settings) -> str:
-    return f"{settings.ruleset} rules, target score {settings.target_score}"
+def _settings(view: View) -> str:
+    laps = view.rules.laps
+    goal = counted(laps, "lap") if laps else f"target score {view.settings.target_score}"
+    return f"{view.settings.ruleset} rules, {goal}"
+
+
+def _sides(view: View) -> list[list[v1.Player]]:
+    """Those who share a score: partners, or else each player alone."""
+    sides: dict[int | PlayerId, list[v1.Player]] = {}
+    for player in view.players:
+        partnered = player.standing != Standing.LEFT and player.team
+        sides.setdefault(partnered or player.id, []).append(player)
+    return list(sides.values())
+
+
+def _named(side: Iterable[v1.Player]) -> str:
+    return " & ".join(player.name for player in side)
+
+
+def _teams(view: View) -> Iterator[str]:
+    if teams := [side for side in _sides(view) if len(side) > 1]:
+        yield f"Teams: {', '.join(map(_named, teams))}."
 
 
 def _scores(view: View, gains: Mapping[PlayerId, int] | None = None) -> str:
-    def score(player: v1.Player) -> str:
-        gain = f" (+{gains[player.id]})" if gains and gains.get(player.id) else ""
-        gone = " (left)" if player.standing == Standing.LEFT else ""
-        return f"{player.name} {player.score}{gain}{gone}"
+    def score(side: list[v1.Player]) -> str:
+        best = max(side, key=lambda player: player.score)
+        gain = f" (+{gains[best.id]})" if gains and gains.get(best.id) else ""
+        gone = " (left)" if best.standing == Standing.LEFT else ""
+        return f"{_named(side)} {best.score}{gain}{gone}"
 
-    return "Scores: " + ", ".join(map(score, sorted(view.players, key=lambda p: -p.score)))
+    ranked = sorted(_sides(view), key=lambda side: -max(player.score for player in side))
+    return "Scores: " + ", ".join(map(score, ranked))

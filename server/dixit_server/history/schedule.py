@@ -3,6 +3,7 @@
 All of it follows from the log, so every node agrees on it and the append picks one winner.
 """
 
+from collections.abc import Sequence
 from random import Random
 
 from dixit_protocol.v1 import Phase, PlayerId
@@ -12,7 +13,7 @@ from dixit_server.history.draft import Draft
 from dixit_server.history.log import Position
 from dixit_server.rules import bounds
 from dixit_server.rules.actions import Abandon, Move, TimeOut
-from dixit_server.rules.game import Game
+from dixit_server.rules.game import Game, Player
 from dixit_server.rules.moves import awaited
 from dixit_server.rules.shuffle import draw
 from dixit_server.rules.views import view_of
@@ -61,16 +62,16 @@ def _expiry(position: Position, timing: Timing, up_since: int) -> int:
 
 def _bot_turns(position: Position, timing: Timing) -> dict[PlayerId, int]:
     game = position.game
-    if game.idle:
+    if game.idle or not any(player.bot for player in game.players.values()):
         return {}
-    return {
-        player: position.turn_opened_at + _pause(game, player, timing)
-        for player in awaited(game)
-        if game.players[player].bot
-    }
+    due = [game.players[player] for player in awaited(game)]
+    return {p.id: position.turn_opened_at + _pause(game, p, due, timing) for p in due if p.bot}
 
 
-def _pause(game: Game, bot: PlayerId, timing: Timing) -> int:
-    whim = draw(game.seed, f"pause:{game.round.number}:{game.phase}:{bot}") % 2000
-    pause = timing.bot_pause * ((3000 if game.phase is Phase.CLUE else 1000) + whim)
+def _pause(game: Game, bot: Player, due: Sequence[Player], timing: Timing) -> int:
+    least = 3000 if game.phase is Phase.CLUE else 1000
+    if bot.team is not None and any(p.team == bot.team and not p.bot for p in due):
+        least = 10_000  # Or its partner would never get to hand in a card.
+    whim = draw(game.seed, f"pause:{game.round.number}:{game.phase}:{bot.id}") % 2000
+    pause = timing.bot_pause * (least + whim)
     return int(min(pause, game.timer * 500) if game.timer else pause)

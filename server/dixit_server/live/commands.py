@@ -50,10 +50,10 @@ async def submit(
 async def _with_facts(registry: Registry, live: LiveGame, move: Move[Command]) -> Move[Command]:
     catalog, game = registry.services.catalog, live.log.game
     match move.command:
-        case v1.GiveClue(sound=str(sound), round=round_):
+        case v1.GiveClue(sound=str(sound)) | v1.GiveBlindClue(sound=str(sound)):
             database = registry.services.database
             if is_sound_id(sound) and await is_uploaded(
-                database, game.id, sound, move.player, round_
+                database, game.id, sound, move.player, move.command.round
             ):
                 return move
             raise Refusal(Code.UNKNOWN_SOUND, "Upload the recording first, in this round.")

@@ -22,7 +22,7 @@ from dixit_server.live.registry import Registry
 from dixit_server.rules.actions import Action, Join, Move, ReissueToken
 from dixit_server.rules.decide import create
 from dixit_server.rules.settings import changed, default_settings
-from dixit_server.rules.values import Settings
+from dixit_server.rules.values import FIRST_RULESETS, Settings
 from dixit_server.store import games
 
 logger = structlog.get_logger()
@@ -38,7 +38,7 @@ async def create_game(registry: Registry, request: CreateGame, idempotency_key: 
         if change.deck is not UNSET:
             change = replace(change, deck=(await catalog.choose(change.deck)).id)
         draft = _opening(game_id, changed(default_settings(catalog.built_in), change))
-        draft.act(Join(request.name, request.color), token_hash=hashed(token))
+        draft.act(_joining(request, draft.game.rules.id), token_hash=hashed(token))
         await _store(registry, draft)
     live = await registry.get(game_id)
     return Seat(game=game_id, player=live.log.position.keys.seat_of(hashed(token)), token=token)
@@ -48,7 +48,7 @@ async def join(
     registry: Registry, live: LiveGame, request: JoinGame, idempotency_key: str | None
 ) -> Seat:
     token = registry.issuer.token("join", live.id, request, nonce(idempotency_key))
-    return await live.run(lambda draft: _grant(draft, token, Join(request.name, request.color)))
+    return await live.run(lambda draft: _grant(draft, token, _joining(request)))
 
 
 async def reissue_token(
@@ -76,12 +76,18 @@ async def open_rematch(registry: Registry, old: Position, host: PlayerId) -> str
         if player.bot:
             draft.act(Move(draft.game.people()[0].id, v1.AddBot()))
         else:
-            draft.act(Join(player.name, player.color), token_hash=old.keys.current[player.id])
+            again = Join(player.name, player.color, player.rulesets)
+            draft.act(again, token_hash=old.keys.current[player.id])
     if settings.locked:
         lock = v1.ChangeSettings(settings=SettingsChange(locked=True))
         draft.act(Move(draft.game.people()[0].id, lock))
     await _store(registry, draft)
     return game_id
+
+
+def _joining(request: CreateGame | JoinGame, *chosen: str) -> Join:
+    rulesets = (*FIRST_RULESETS, *chosen) if request.rulesets is None else request.rulesets
+    return Join(request.name, request.color, rulesets)
 
 
 def _grant(draft: Draft, token: str, action: Action) -> Seat:

@@ -18,22 +18,30 @@ _LONGEST_ID = 64
 
 def cause_of(event: e.Cause, game: Game) -> Action | None:  # noqa: C901
     """None if, with those fields, it can only follow from another event. Raises Refusal."""
-    host = game.host or ""
+    host, number = game.host or "", game.round.number
     match event:
         case e.VoteCast():
-            return Move(event.player, v1.Vote(round=game.round.number, cards=event.cards))
+            return Move(event.player, v1.Vote(round=number, cards=event.cards))
         case e.CardsPlayed(late=False):
-            return Move(event.player, v1.PlayCards(round=game.round.number, cards=event.cards))
-        case e.ClueGiven(card=card, clue=clue, sound=sound, aloud=aloud):
-            number = game.round.number
+            return Move(event.player, v1.PlayCards(round=number, cards=event.cards))
+        case e.ClueGiven(card=str(card), clue=clue, sound=sound, aloud=aloud):
             told = v1.GiveClue(round=number, card=card, clue=clue, sound=sound, aloud=aloud)
             return Move(event.player, told)
+        case e.ClueGiven(clue=clue, sound=sound, aloud=aloud):
+            blind = v1.GiveBlindClue(round=number, clue=clue, sound=sound, aloud=aloud)
+            return Move(event.player, blind)
+        case e.VetoCast():
+            return Move(event.player, v1.Veto(round=number, cards=event.cards))
+        case e.SeatsArranged(by=str(by)):
+            return Move(by, v1.ArrangeSeats(players=tuple(seat.player for seat in event.seats)))
         case e.ChatPosted():
             return Move(event.player, v1.Chat(text=event.text))
         case e.ColorChanged():
             return Move(event.player, v1.ChangeColor(color=event.color))
+        case e.PlayerJoined(bot=True):
+            return Move(host, v1.AddBot())
         case e.PlayerJoined():
-            return Move(host, v1.AddBot()) if event.bot else a.Join(event.name, event.color)
+            return a.Join(event.name, event.color, event.rulesets)
         case e.BotStoodIn():
             return Move(host, v1.AddBot(replaces=event.player))
         case e.PlayerLeft(by=str(by)):
@@ -51,7 +59,7 @@ def cause_of(event: e.Cause, game: Game) -> Action | None:  # noqa: C901
         case e.GameStarted():
             return Move(host, v1.StartGame(), deck=_deck(event.pile))
         case e.MovedOn(by=str(by)):
-            return Move(by, v1.MoveOn(round=game.round.number, phase=game.phase))
+            return Move(by, v1.MoveOn(round=number, phase=game.phase))
         case e.MovedOn():
             return a.TimeOut()
         case e.GameWoke(by=str(by)):
@@ -62,7 +70,7 @@ def cause_of(event: e.Cause, game: Game) -> Action | None:  # noqa: C901
             return a.Abandon()
         case e.RematchOpened():
             return Move(event.by, v1.Rematch(), rematch=event.game)
-        case e.CardsPlayed() | e.GameWoke() | e.GameFinished():
+        case e.CardsPlayed() | e.SeatsArranged() | e.GameWoke() | e.GameFinished():
             return None
         case _:
             assert_never(event)

@@ -22,7 +22,7 @@ _LABELS = {
     "seed_hash": "seed's hash",
 }
 # Fields that only group others.
-_UNSAID = {"result", "points", "hands"}
+_UNSAID = {"result", "points", "hands", "seats"}
 
 
 def shown(value: object, longest: int = 60) -> str:
@@ -49,7 +49,7 @@ def difference(found: e.Event, expected: e.Event, names: Mapping[str, str]) -> s
         if isinstance(step, str):
             field = step
             where += [f"{names[step]}'s hand"] if step in names else _label(step)
-        elif field in ("points", "dealt_in"):
+        elif field in ("points", "dealt_in", "seats"):
             where.append(f"for {names.get(ours[step]['player'])}")
         else:
             where.append(f"{'number' if field in _NAMES_A_PLAYER else 'card'} {step + 1}")

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 
 from dixit_protocol.v1 import Command
-from dixit_server.rules.values import Cards, PlayerId
+from dixit_server.rules.values import FIRST_RULESETS, Cards, PlayerId
 
 C_co = TypeVar("C_co", bound=Command, covariant=True)
 
@@ -25,8 +25,11 @@ class Move(Struct, Generic[C_co], frozen=True):
 
 
 class Join(Struct, frozen=True):
+    """`rulesets` are those that the newcomer's client can play."""
+
     name: str
     color: str | None = None
+    rulesets: tuple[str, ...] = FIRST_RULESETS
 
 
 class ReissueToken(Struct, frozen=True):

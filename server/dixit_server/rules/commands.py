@@ -45,10 +45,14 @@ def _rule_for(kind: type[Command]) -> Rule:  # noqa: C901
     match kind:
         case v1.GiveClue:
             return Rule(dealt_in, moves.give_clue, Phase.CLUE, moves.turn_to_tell, moves.to_tell)
+        case v1.GiveBlindClue:
+            return Rule(dealt_in, moves.give_clue, Phase.CLUE, moves.turn_to_tell_blind)
         case v1.PlayCards:
             return Rule(dealt_in, moves.play_cards, Phase.PLAY, moves.turn_to_play, moves.to_play)
         case v1.Vote:
             return Rule(dealt_in, moves.cast_vote, Phase.VOTE, moves.turn_to_vote, moves.to_vote)
+        case v1.Veto:
+            return Rule(dealt_in, moves.cast_veto, Phase.VOTE, moves.turn_to_veto, moves.to_veto)
         case v1.Chat:
             return Rule(person, seating.chat)
         case v1.Leave:
@@ -65,6 +69,8 @@ def _rule_for(kind: type[Command]) -> Rule:  # noqa: C901
             return Rule(host, seating.add_bot, needs=seating.seat_free)
         case v1.ChangeSettings:
             return Rule(host, hosting.change_settings)
+        case v1.ArrangeSeats:
+            return Rule(host, seating.arrange_seats, Phase.LOBBY)
         case v1.RemovePlayer:
             return Rule(host, seating.remove_player, needs=seating.someone_to_remove)
         case v1.PassHost:

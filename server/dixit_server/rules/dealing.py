@@ -32,6 +32,7 @@ def can_deal(game: Game) -> bool:
 
 
 def next_storyteller(game: Game, among: Sequence[Player]) -> PlayerId:
+    among = variant_of(game).still_to_tell(game, among)
     if game.round.storyteller is None:
         among = [player for player in among if not player.bot] or among
     eligible = {player.id for player in among}
@@ -41,9 +42,9 @@ def next_storyteller(game: Game, among: Sequence[Player]) -> PlayerId:
 def _next_players(game: Game) -> list[Player]:
     """Those seated, and as many of the waiting, first come first served, as there are cards for."""
     players = game.seated()
-    for waiting in game.players.values():
-        if waiting.standing == Standing.WAITING and _cards_last(game, [*players, waiting]):
-            players.append(waiting)
+    for entrants in variant_of(game).entrants(game):
+        if _cards_last(game, players + entrants):
+            players += entrants
     chosen = {player.id for player in players}
     return [player for player in game.players.values() if player.id in chosen]
 
@@ -78,9 +79,10 @@ def _start_round(game: Game, players: Sequence[Player]) -> e.Event:
         cards_to_play=variant.cards_to_play(len(players)),
         max_votes=variant.max_votes(game, len(players)),
         dealt_in=tuple(
-            DealtIn(player=p.id, score=p.score if p.ever_dealt else lowest)
+            DealtIn(player=p.id, score=p.score if p.ever_dealt else max(p.score, lowest))
             for p in players
             if p.standing == Standing.WAITING
         ),
-        hands=hands,
+        hands=variant.passed_on(hands) if previous.scored and previous.number else hands,
+        face_down=game.rules.blind_clue,
     )

@@ -56,7 +56,7 @@ def _accept(game: Game, action: a.Action, now: int) -> e.Event:
         raise Refusal(*commands.GAME_OVER)
     match action:
         case a.Join():
-            return seating.join(game, action.name, action.color)
+            return seating.join(game, action)
         case a.ReissueToken():
             if all(player.id != action.by for player in game.present()):
                 raise Refusal(*commands.NOT_AT_THE_TABLE)

@@ -7,9 +7,11 @@ They record outcomes, so replaying never consults a rule. A secret reaches the p
 from typing import ClassVar
 
 from dixit_server.rules.values import (
+    FIRST_RULESETS,
     CardId,
     Cards,
     DealtIn,
+    Place,
     PlayerId,
     RoundResult,
     Rules,
@@ -56,6 +58,7 @@ class PlayerJoined(Rekeying, frozen=True, tag="player_joined"):
     color: str
     bot: bool
     standing: str
+    rulesets: tuple[str, ...] = FIRST_RULESETS
 
     called = "the arrival of {name}"
 
@@ -73,6 +76,7 @@ class BotStoodIn(Rekeying, frozen=True, tag="bot_stood_in"):
     color: str
     standing: str
     hand: Cards
+    face_down: bool = False
 
     called = "a bot taking {player}'s seat"
     opens_a_turn = True
@@ -83,6 +87,13 @@ class ColorChanged(_Event, frozen=True, tag="color_changed"):
     color: str
 
     called = "{player}'s change of colour"
+
+
+class SeatsArranged(_Event, frozen=True, tag="seats_arranged"):
+    by: PlayerId | None
+    seats: tuple[Place, ...]
+
+    called = "an arrangement of the seats"
 
 
 class HostChanged(_Event, frozen=True, tag="host_changed"):
@@ -127,6 +138,7 @@ class RoundStarted(_Event, frozen=True, tag="round_started"):
     max_votes: int
     dealt_in: tuple[DealtIn, ...]
     hands: dict[PlayerId, Cards]
+    face_down: bool = False
 
     called = "the deal for round {event.round}"
     opens_a_turn = True
@@ -141,7 +153,7 @@ class StorytellerChanged(_Event, frozen=True, tag="storyteller_changed"):
 
 class ClueGiven(_Event, frozen=True, tag="clue_given"):
     player: PlayerId
-    card: CardId
+    card: CardId | None
     clue: str
     sound: str | None
     aloud: bool
@@ -149,6 +161,12 @@ class ClueGiven(_Event, frozen=True, tag="clue_given"):
     called = "{player}'s clue in {now}"
     opens_a_turn = True
     changes_the_listing = False
+
+
+class HandsPickedUp(_Event, frozen=True, tag="hands_picked_up"):
+    hands: dict[PlayerId, Cards]
+
+    called = "the picking up of hands in {now}"
 
 
 class CardsPlayed(_Event, frozen=True, tag="cards_played"):
@@ -176,6 +194,14 @@ class VoteCast(_Event, frozen=True, tag="vote_cast"):
     cards: Cards
 
     called = "{player}'s vote in {now}"
+    changes_the_listing = False
+
+
+class VetoCast(_Event, frozen=True, tag="veto_cast"):
+    player: PlayerId
+    cards: Cards
+
+    called = "{player}'s veto in {now}"
     changes_the_listing = False
 
 
@@ -242,11 +268,13 @@ Cause = (
     VoteCast
     | CardsPlayed
     | ClueGiven
+    | VetoCast
     | ChatPosted
     | ColorChanged
     | PlayerJoined
     | BotStoodIn
     | PlayerLeft
+    | SeatsArranged
     | HostChanged
     | TokenReissued
     | SettingsChanged
@@ -261,6 +289,7 @@ Consequence = (
     RoundStarted
     | DiscardsReshuffled
     | StorytellerChanged
+    | HandsPickedUp
     | TableRevealed
     | RoundScored
     | DeadlineSet

@@ -39,11 +39,11 @@ def _create(event: e.Event) -> Game:
 
 def _by_a_person(game: Game, event: e.Cause) -> bool:
     match event:
-        case e.VoteCast() | e.ClueGiven():
+        case e.VoteCast() | e.ClueGiven() | e.VetoCast():
             return not game.players[event.player].bot
         case e.CardsPlayed():
             return not (event.late or game.players[event.player].bot)
-        case e.MovedOn() | e.HostChanged() | e.GameWoke():
+        case e.MovedOn() | e.HostChanged() | e.GameWoke() | e.SeatsArranged():
             return event.by is not None
         case e.PlayerJoined() | e.PlayerLeft() | e.BotStoodIn() | e.TokenReissued():
             return True
@@ -58,11 +58,15 @@ def _by_a_person(game: Game, event: e.Cause) -> bool:
 def _apply(game: Game, event: e.Event) -> Game:  # noqa: C901
     match event:
         case e.VoteCast():
+            game = _back(game, event.player)
             return _in_round(game, votes={**game.round.votes, event.player: event.cards})
         case e.CardsPlayed():
+            game = game if event.late else _back(game, event.player)
             return _lay_down(game, event.player, event.cards)
         case e.ClueGiven(player=player, clue=clue, sound=sound, aloud=aloud):
-            game = _lay_down(game, player, (event.card,))
+            game = _back(game, player)
+            if event.card is not None:
+                game = _lay_down(game, player, (event.card,))
             return _next_phase(
                 game, phase=Phase.PLAY, storyteller=player, clue=clue, sound=sound, aloud=aloud
             )
@@ -74,9 +78,15 @@ def _apply(game: Game, event: e.Event) -> Game:  # noqa: C901
             return _deal(game, event)
         case e.DeadlineSet():
             return replace(game, deadline=event.deadline)
+        case e.HandsPickedUp():
+            return _in_round(game, face_down=False)
+        case e.VetoCast():
+            return _in_round(game, vetoed=event.cards)
         case e.StorytellerChanged():
             return _count_turn(_next_phase(game, storyteller=event.storyteller))
         case e.MovedOn():
+            if game.round.phase is Phase.CLUE and (teller := game.round.storyteller):
+                game = _at_seat(game, teller, missed=game.players[teller].missed + 1)
             return _in_round(game, out_of_time=True)
         case e.GameStarted():
             return replace(game, started=True, pile=event.pile, turns_since_a_person_acted=0)
@@ -85,12 +95,17 @@ def _apply(game: Game, event: e.Event) -> Game:  # noqa: C901
             game = replace(game, players=players, reshuffles=game.reshuffles + 1)
             return replace(game, pile=event.pile, discards=())
         case e.PlayerJoined(player=player, name=name, color=color, bot=bot, standing=standing):
-            seat = Player(id=player, name=name, color=color, bot=bot, standing=standing)
+            seat = Player(player, name, color, bot, standing, event.rulesets)
             return replace(game, players={**game.players, player: seat}, joins=game.joins + 1)
         case e.PlayerLeft():
             return _vacate(game, event)
         case e.BotStoodIn():
             return _stand_in(game, event)
+        case e.SeatsArranged():
+            seats = [
+                replace(game.players[s.player], score=s.score, team=s.team) for s in event.seats
+            ]
+            return replace(game, players={seat.id: seat for seat in seats})
         case e.ColorChanged():
             return _count_message(_at_seat(game, event.player, color=event.color), event.player)
         case e.ChatPosted():
@@ -141,6 +156,10 @@ def _count_message(game: Game, player: PlayerId) -> Game:
     return replace(game, messages=game.messages + 1)
 
 
+def _back(game: Game, player: PlayerId) -> Game:
+    return _at_seat(game, player, missed=0) if game.players[player].missed else game
+
+
 def _lay_down(game: Game, player: PlayerId, cards: Cards) -> Game:
     hand = tuple([card for card in game.players[player].hand if card not in cards])
     return _in_round(_at_seat(game, player, hand=hand), played={**game.round.played, player: cards})
@@ -149,7 +168,9 @@ def _lay_down(game: Game, player: PlayerId, cards: Cards) -> Game:
 def _score(game: Game, result: RoundResult) -> Game:
     players = dict(game.players)
     for points in result.points:
-        players[points.player] = replace(players[points.player], score=points.score)
+        player = players[points.player]
+        told = player.told + (player.id == result.storyteller)
+        players[player.id] = replace(player, score=points.score, told=told)
     discards = game.discards + game.round.table
     game = replace(game, players=players, discards=discards, last_round=result)
     return _next_phase(game, scored=True)
@@ -161,13 +182,17 @@ def _deal(game: Game, event: e.RoundStarted) -> Game:
         players[player] = replace(players[player], hand=hand, ever_dealt=True)
     for dealt in event.dealt_in:
         entering = players[dealt.player]
-        players[dealt.player] = replace(entering, standing=Standing.SEATED, score=dealt.score)
+        told = max(entering.told, min([p.told for p in game.seated()], default=0))
+        players[dealt.player] = replace(
+            entering, standing=Standing.SEATED, score=dealt.score, told=told
+        )
     round_ = Round(
         number=event.round,
         scored=False,
         players=tuple(event.hands),
         cards_to_play=event.cards_to_play,
         max_votes=event.max_votes,
+        face_down=event.face_down,
         storyteller=event.storyteller,
     )
     pile = game.pile[len(game.pile) - event.pile :]
@@ -191,6 +216,7 @@ def _stand_in(game: Game, event: e.BotStoodIn) -> Game:
         standing=event.standing,
         hand=event.hand,
         left_with=(),
+        missed=0,
         bot=True,
     )
     return replace(game, discards=tuple(card for card in game.discards if card not in event.hand))

@@ -7,6 +7,7 @@ from dixit_server.rules.dealing import can_deal, deal, next_storyteller, out_of_
 from dixit_server.rules.game import Game
 from dixit_server.rules.moves import awaited
 from dixit_server.rules.scoring import finish, score_round
+from dixit_server.rules.seating import reseat
 from dixit_server.rules.shuffle import shuffled
 from dixit_server.rules.variants import variant_of
 
@@ -19,8 +20,12 @@ def next_event(game: Game, now: int) -> e.Event | None:
         return finish(game, Ending.EVENT_LIMIT)
     if game.host is None and game.joins and (game.paused or not game.started):
         return finish(game, Ending.ABANDONED)
+    if (game.rules.teams or not game.started) and (event := reseat(game)):
+        return event
     if not game.started:
         return None
+    if game.round.face_down and game.round.clue is not None:
+        return e.HandsPickedUp({p.id: p.hand for p in game.present() if p.hand})
     if game.idle and game.turns_since_a_person_acted == 0:
         return e.GameWoke(by=None)
     enough = _enough_players(game)

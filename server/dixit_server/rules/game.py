@@ -6,24 +6,30 @@ from msgspec import Struct
 
 from dixit_protocol.v1 import Code, Phase, Standing
 from dixit_server.rules.refusal import Objection, Refusal
-from dixit_server.rules.values import Cards, PlayerId, RoundResult, Rules, Settings
+from dixit_server.rules.values import FIRST_RULESETS, Cards, PlayerId, RoundResult, Rules, Settings
 
 # Reaching a member through its enum costs more than the comparison, and every move makes dozens.
 _SEATED, _LEFT = Standing.SEATED, Standing.LEFT
 NO_SUCH_PLAYER: Objection = Code.UNKNOWN_PLAYER, "There is no such player in this game."
 
 
-class Player(Struct, frozen=True, kw_only=True):
+class Player(Struct, frozen=True):
     id: PlayerId
     name: str
     color: str
     bot: bool
     standing: str
+    rulesets: tuple[str, ...] = FIRST_RULESETS
+    team: int | None = None
     score: int = 0
     hand: Cards = ()
     ever_dealt: bool = False
     # The hand they discarded on leaving, for a stand-in; forgotten once it is reshuffled.
     left_with: Cards = ()
+    # Rounds as storyteller, counting the laps that went by before they were dealt in.
+    told: int = 0
+    # Turns to tell that have passed them by since their last move.
+    missed: int = 0
     messages: int = 0
     fresh_tokens: int = 0
 
@@ -37,6 +43,7 @@ class Round(Struct, frozen=True, kw_only=True):
     players: tuple[PlayerId, ...] = ()
     cards_to_play: int = 0
     max_votes: int = 0
+    face_down: bool = False
     storyteller: PlayerId | None = None
     clue: str | None = None
     sound: str | None = None
@@ -44,6 +51,7 @@ class Round(Struct, frozen=True, kw_only=True):
     played: Mapping[PlayerId, Cards] = {}
     table: Cards = ()
     votes: Mapping[PlayerId, Cards] = {}
+    vetoed: Cards = ()
     out_of_time: bool = False
 
 
@@ -102,6 +110,9 @@ class Game(Struct, frozen=True):
         order = list(self.players.values())
         cut = next((i + 1 for i, p in enumerate(order) if p.id == player), 0)
         return order[cut:] + order[:cut]
+
+    def hand_seen_by(self, player: PlayerId) -> Cards:
+        return () if self.round.face_down else self.players[player].hand
 
     def player(self, player: PlayerId) -> Player:
         found = self.players.get(player)

@@ -26,14 +26,18 @@ def change_settings(game: Game, move: Move[v1.ChangeSettings]) -> e.Event:
     if len(game.players) > rules.max_players:
         message = f"The {rules.id} rules seat {rules.max_players}. Remove some players first."
         raise Refusal(Code.TOO_MANY_PLAYERS, message)
+    if unable := [person.name for person in game.people() if rules.id not in person.rulesets]:
+        message = f"The {rules.id} rules need a newer client for: {', '.join(unable)}."
+        raise Refusal(Code.RULESET_UNSUPPORTED, f"{message} They can leave, and join with one.")
     return e.SettingsChanged(move.player, new, rules)
 
 
 def enough_to_start(game: Game, _host: Player) -> Objection | None:
     if variant_of(game).enough(game, game.seated()):
         return None
-    message = f"A game needs {game.rules.min_players} players. Invite someone, or add a bot."
-    return Code.TOO_FEW_PLAYERS, message
+    fewest = game.rules.min_players
+    lack = f"A game needs {fewest} players" if len(game.players) < fewest else "A team needs two"
+    return Code.TOO_FEW_PLAYERS, f"{lack}. Invite someone, or add a bot."
 
 
 def start_game(game: Game, move: Move[v1.StartGame]) -> e.Event:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dixit_protocol.v1 import Code, GiveClue, Phase, PlayCards, Vote
+from dixit_protocol.v1 import Code, GiveBlindClue, GiveClue, Phase, PlayCards, Veto, Vote
 from dixit_server.rules import events as e
 from dixit_server.rules.actions import Move
 from dixit_server.rules.game import Game, Player
@@ -40,32 +40,42 @@ def awaited(game: Game) -> tuple[PlayerId, ...]:
 
 
 def turn_to_tell(game: Game, player: Player) -> Objection | None:
-    if player.id not in awaited(game):
-        return Code.NOT_STORYTELLER, "It is not your turn to give the clue."
-    return None
+    if game.round.face_down:
+        return Code.WRONG_PHASE, "In this game the clue comes with no card. Send give_blind_clue."
+    return _must_be_telling(game, player)
+
+
+def turn_to_tell_blind(game: Game, player: Player) -> Objection | None:
+    if not game.round.face_down:
+        return Code.WRONG_PHASE, "In this game the clue comes with a card. Send give_clue."
+    return _must_be_telling(game, player)
 
 
 def to_tell(game: Game, player: PlayerId) -> Choice:
-    return Choice(game.players[player].hand, 1, 1)
+    return Choice(game.hand_seen_by(player), 1, 1)
 
 
-def give_clue(game: Game, move: Move[GiveClue]) -> e.Event:
-    told = move.command
-    _must_hold(to_tell(game, move.player), (told.card,))
+def give_clue(game: Game, move: Move[GiveClue | GiveBlindClue]) -> e.Event:
+    told, card = move.command, None
+    if isinstance(told, GiveClue):
+        _must_hold(to_tell(game, move.player), (card := told.card,))
     clue = checked_clue(told.clue, optional=told.aloud or told.sound is not None)
-    return e.ClueGiven(move.player, told.card, clue, told.sound, told.aloud)
+    return e.ClueGiven(move.player, card, clue, told.sound, told.aloud)
 
 
 def turn_to_play(game: Game, player: Player) -> Objection | None:
     if player.id in awaited(game):
         return None
-    if player.id == game.round.storyteller:
+    if player.id == game.round.storyteller and not game.rules.blind_clue:
         return Code.STORYTELLER_CANNOT_PLAY, "The storyteller's card is already in."
+    if player.id not in game.round.played:
+        return Code.ALREADY_DONE, "Your partner has handed in your team's card. You will vote."
     return Code.ALREADY_DONE, "You have already played this round."
 
 
 def to_play(game: Game, player: PlayerId) -> Choice:
-    return Choice(game.players[player].hand, game.round.cards_to_play, game.round.cards_to_play)
+    count = game.round.cards_to_play
+    return Choice(game.hand_seen_by(player), count, count)
 
 
 def play_cards(game: Game, move: Move[PlayCards]) -> e.Event:
@@ -82,7 +92,9 @@ def turn_to_vote(game: Game, player: Player) -> Objection | None:
         return Code.ALREADY_DONE, "You have already voted this round."
     if player.id in awaited(game):
         return None
-    return Code.STORYTELLER_CANNOT_VOTE, "The storyteller does not vote."
+    if player.id == game.round.storyteller:
+        return Code.STORYTELLER_CANNOT_VOTE, "The storyteller does not vote."
+    return Code.ALREADY_DONE, "You handed in a card this round, so you do not vote."
 
 
 def to_vote(game: Game, player: PlayerId) -> Choice:
@@ -100,6 +112,35 @@ def cast_vote(game: Game, move: Move[Vote]) -> e.Event:
         if card not in choice.cards:
             raise Refusal(Code.OWN_CARD, "You cannot vote for your own card.")
     return e.VoteCast(move.player, cards)
+
+
+def turn_to_veto(game: Game, player: Player) -> Objection | None:
+    if not game.rules.veto:
+        return Code.WRONG_PHASE, "This game has no veto."
+    if player.id != game.round.storyteller:
+        return Code.NOT_STORYTELLER, "Only the storyteller has a veto."
+    if player.id not in game.round.votes:
+        return Code.WRONG_PHASE, "Vote first, and then veto."
+    return (Code.ALREADY_DONE, "You have already vetoed a card.") if game.round.vetoed else None
+
+
+def to_veto(game: Game, _player: PlayerId) -> Choice:
+    return Choice(game.round.table, 1, 1)
+
+
+def cast_veto(game: Game, move: Move[Veto]) -> e.Event:
+    choice, cards = to_veto(game, move.player), move.command.cards
+    if not choice.counts(cards):
+        raise Refusal(Code.WRONG_CARD_COUNT, "Veto one card.")
+    if cards[0] not in choice.cards:
+        raise Refusal(Code.NOT_ON_TABLE, "Veto a card that is on the table, by its id.")
+    return e.VetoCast(move.player, cards)
+
+
+def _must_be_telling(game: Game, player: Player) -> Objection | None:
+    if player.id not in awaited(game):
+        return Code.NOT_STORYTELLER, "It is not your turn to give the clue."
+    return None
 
 
 def _must_hold(hand: Choice, cards: Cards) -> None:

@@ -30,6 +30,7 @@ def score_round(game: Game) -> RoundResult:
         outcome=variant.outcome(tally),
         table=tuple([RevealedCard(c, owners[c], tuple(by)) for c, by in tally.voters.items()]),
         points=tuple([points(player) for player in round_.players]),
+        vetoed=next(iter(round_.vetoed), None),
     )
 
 

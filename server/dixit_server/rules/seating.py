@@ -1,31 +1,39 @@
 """Coming and going: who may take a seat, in what name and colour, and who hosts."""
 
+from collections.abc import Iterable
 from collections.abc import Set as AbstractSet
 from itertools import count
 
+from msgspec.structs import replace
+
 from dixit_protocol import v1
 from dixit_protocol.v1 import Code, Color, Standing
-from dixit_server.rules import bounds
+from dixit_server.rules import bounds, partners
 from dixit_server.rules import events as e
-from dixit_server.rules.actions import Move
+from dixit_server.rules.actions import Join, Move
 from dixit_server.rules.game import Game, Player
 from dixit_server.rules.refusal import Objection, Refusal
 from dixit_server.rules.text import checked_chat, checked_name, name_key
-from dixit_server.rules.values import PlayerId
+from dixit_server.rules.values import Place, PlayerId
+from dixit_server.rules.variants import VARIANTS, variant_of
 
 _BOT_NAMES = "Aesop Grimm Puck Mab Anansi Merlin Gerda Sinbad Tanuki Baba Ariel Robin".split()  # noqa: SIM905
 
 
-def join(game: Game, typed_name: str, color: str | None) -> e.Event:
-    name = checked_name(typed_name)
+def join(game: Game, asked: Join) -> e.Event:
+    name, color = checked_name(asked.name), asked.color
     if game.settings.locked and game.joins:
         raise Refusal(Code.GAME_LOCKED, "The host has locked this table. You can still watch.")
+    if (ruleset := game.rules.id) not in asked.rulesets:
+        message = f"This game has the {ruleset} rules, which your client does not say it can play."
+        raise Refusal(Code.RULESET_UNSUPPORTED, f"{message} Use a newer one, or watch.")
     if full := seat_free(game):
         raise Refusal(*full)
     if name_key(name) in _names(game):
         raise Refusal(Code.NAME_TAKEN, "Someone at this table has that name. Choose another.")
     chosen = _free_color(game) if color is None else _checked_color(game, color)
-    return _newcomer(game, name, chosen, bot=False)
+    known = tuple(sorted(VARIANTS.keys() & asked.rulesets))
+    return replace(_newcomer(game, name, chosen, bot=False), rulesets=known)
 
 
 def seat_free(game: Game, _asker: Player | None = None) -> Objection | None:
@@ -44,10 +52,12 @@ def add_bot(game: Game, move: Move[v1.AddBot]) -> e.Event:
     absent = game.player(replaces)
     if absent.standing != Standing.LEFT:
         raise Refusal(Code.WRONG_PLAYER, "A bot can only stand in for someone who has left.")
+    if partners.chair_taken(game, absent.id):
+        raise Refusal(Code.WRONG_PLAYER, "Someone else has taken that place in the team.")
     color = _free_color(game) if absent.color in _colors(game) else absent.color
     at_once = absent.id in game.round.players and bool(absent.left_with)
     standing = Standing.SEATED if at_once else Standing.WAITING
-    return e.BotStoodIn(absent.id, name, color, standing, absent.left_with)
+    return e.BotStoodIn(absent.id, name, color, standing, absent.left_with, game.round.face_down)
 
 
 def leave(game: Game, move: Move[v1.Leave]) -> e.Event:
@@ -80,6 +90,21 @@ def change_color(game: Game, move: Move[v1.ChangeColor]) -> e.Event:
     )
 
 
+def arrange_seats(game: Game, move: Move[v1.ArrangeSeats]) -> e.Event:
+    order = move.command.players
+    players = {player: game.player(player) for player in order}
+    if not len(order) == len(players) == len(game.players):
+        raise Refusal(Code.WRONG_PLAYER, "Name everyone at the table, once each.")
+    seats = variant_of(game).seating(replace(game, players=players))
+    return e.SeatsArranged(move.player, _places(seats))
+
+
+def reseat(game: Game) -> e.Event | None:
+    """Bring the teams up to date, if they are not."""
+    seats = _places(variant_of(game).seating(game))
+    return None if seats == _places(game.players.values()) else e.SeatsArranged(None, seats)
+
+
 def chat(game: Game, move: Move[v1.Chat]) -> e.Event:
     return e.ChatPosted(_within_allowance(game, move.player).id, checked_chat(move.command.text))
 
@@ -106,11 +131,15 @@ def heir(game: Game, online: AbstractSet[PlayerId]) -> PlayerId | None:
     return next((player for player in people if player in online), people[0] if people else None)
 
 
-def _newcomer(game: Game, name: str, color: str, *, bot: bool) -> e.Event:
+def _newcomer(game: Game, name: str, color: str, *, bot: bool) -> e.PlayerJoined:
     if game.joins >= bounds.JOINS_PER_GAME:
         raise Refusal(Code.LIMIT_REACHED, "Too many have joined this game. Start a new one.")
     standing = Standing.WAITING if game.started else Standing.SEATED
     return e.PlayerJoined(f"p{game.joins + 1}", name, color, bot, standing)
+
+
+def _places(players: Iterable[Player]) -> tuple[Place, ...]:
+    return tuple([Place(player.id, player.score, player.team) for player in players])
 
 
 def _another(move: Move[v1.RemovePlayer | v1.PassHost]) -> PlayerId:

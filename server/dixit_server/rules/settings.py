@@ -40,4 +40,5 @@ def rules_for(settings: Settings) -> Rules:
         rules,
         reshuffle=rules.reshuffle or settings.reshuffle,
         lone_finder_of_three=4 if settings.first_edition else rules.lone_finder_of_three,
+        laps=None if rules.laps is None else settings.laps,
     )

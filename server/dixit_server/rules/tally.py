@@ -13,8 +13,9 @@ class Tally:
         for player in round_.players:
             for card in round_.votes.get(player, ()):
                 self.voters[card].append(player)
-        (self.card,) = round_.played[round_.storyteller]
-        self.finders = self.voters[self.card]
+        # After a blind clue, the storyteller may have left without handing in a card.
+        (self.card,) = round_.played.get(round_.storyteller, ("",))
+        self.finders = self.voters.get(self.card, [])
         self.found_by = _found_by(len(self.finders), len(round_.votes))
 
 

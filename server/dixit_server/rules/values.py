@@ -6,6 +6,9 @@ PlayerId = str
 CardId = str
 Cards = tuple[CardId, ...]
 
+# What a client can play unless it says otherwise.
+FIRST_RULESETS = ("classic", "odyssey")
+
 
 class Stored(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """A default says what older events meant, so it never changes, and is not written."""
@@ -26,6 +29,7 @@ class Settings(Stored, frozen=True, kw_only=True):
     first_edition: bool
     listed: bool
     locked: bool
+    laps: int = 1
 
 
 class Rules(Stored, frozen=True, kw_only=True):
@@ -38,6 +42,18 @@ class Rules(Stored, frozen=True, kw_only=True):
     second_vote_from: int | None
     lone_finder_of_three: int
     reshuffle: bool
+    laps: int | None = None
+    # How a round differs from classic's. From these a client works out whose move it is.
+    blind_clue: bool = False
+    own_vote: bool = False
+    veto: bool = False
+    teams: bool = False
+
+
+class Place(Stored, frozen=True):
+    player: PlayerId
+    score: int
+    team: int | None = None
 
 
 class DealtIn(Stored, frozen=True):
@@ -70,3 +86,4 @@ class RoundResult(Stored, frozen=True, kw_only=True):
     outcome: str
     table: tuple[RevealedCard, ...]
     points: tuple[Points, ...]
+    vetoed: CardId | None = None

@@ -27,8 +27,7 @@ def open_view(game: Game) -> View:
 
 def public_view(game: Game) -> View:
     round_ = game.round
-    playing = round_.phase is Phase.PLAY
-    done = round_.played.keys() - {round_.storyteller} if playing else round_.votes.keys()
+    done = _done(game)
     players = [
         v1.Player(
             id=p.id,
@@ -38,6 +37,8 @@ def public_view(game: Game) -> View:
             bot=p.bot,
             standing=p.standing,
             done=p.id in done,
+            handed_in=p.id in round_.played,
+            team=p.team,
         )
         for p in game.players.values()
     ]
@@ -69,15 +70,23 @@ def public_view(game: Game) -> View:
     )
 
 
+def _done(game: Game) -> set[PlayerId]:
+    round_, rules = game.round, game.rules
+    if round_.phase is Phase.PLAY:
+        return round_.played.keys() - {None if rules.blind_clue else round_.storyteller}
+    return round_.votes.keys() - {None if round_.vetoed else round_.storyteller}
+
+
 def _you(game: Game, player: PlayerId) -> You:
     can, choice = offer(game, player)
     return You(
         player=player,
-        hand=game.players[player].hand,
+        hand=game.hand_seen_by(player),
         played=game.round.played.get(player, ()),
         voted=game.round.votes.get(player, ()),
         can=can,
         choices=choice.cards,
         min_cards=choice.fewest,
         max_cards=choice.most,
+        vetoed=game.round.vetoed if player == game.round.storyteller else (),
     )

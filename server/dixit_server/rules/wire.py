@@ -24,9 +24,9 @@ def project_entry(entry: e.Entry, viewer: PlayerId | None) -> v1.Entry:
 def insiders(event: e.Event) -> Collection[PlayerId]:
     """Those who see more of `event` than a spectator does. The rest share one copy."""
     match event:
-        case e.VoteCast() | e.CardsPlayed() | e.ClueGiven() | e.BotStoodIn():
+        case e.VoteCast() | e.CardsPlayed() | e.ClueGiven() | e.VetoCast() | e.BotStoodIn():
             return (event.player,)
-        case e.RoundStarted():
+        case e.RoundStarted() | e.HandsPickedUp():
             return event.hands
         case _:
             return ()
@@ -47,7 +47,8 @@ def project(event: e.Event, viewer: PlayerId | None) -> v1.Event:  # noqa: C901
                 cards_to_play=event.cards_to_play,
                 max_votes=event.max_votes,
                 dealt_in=tuple([public(dealt, v1.DealtIn) for dealt in event.dealt_in]),
-                hand=None if viewer is None else event.hands.get(viewer),
+                hand=None if viewer is None or event.face_down else event.hands.get(viewer),
+                face_down=event.face_down,
             )
         case e.ClueGiven(player=player, clue=clue, sound=sound, aloud=aloud):
             card = event.card if viewer == player else None
@@ -58,8 +59,12 @@ def project(event: e.Event, viewer: PlayerId | None) -> v1.Event:  # noqa: C901
             return public(event, v1.TableRevealed)
         case e.DeadlineSet():
             return public(event, v1.DeadlineSet)
+        case e.HandsPickedUp():
+            return v1.HandsPickedUp(hand=None if viewer is None else event.hands.get(viewer))
+        case e.VetoCast(player=player):
+            return v1.VetoCast(player=player, cards=event.cards if viewer == player else None)
         case e.BotStoodIn(player=bot, name=name, color=color, standing=standing):
-            hand = event.hand if viewer == bot else None
+            hand = event.hand if viewer == bot and not event.face_down else None
             return v1.BotStoodIn(player=bot, name=name, color=color, standing=standing, hand=hand)
         case e.GameStarted():
             return v1.GameStarted(pile=len(event.pile))
@@ -75,6 +80,8 @@ def project(event: e.Event, viewer: PlayerId | None) -> v1.Event:  # noqa: C901
             return public(event, v1.PlayerLeft)
         case e.ColorChanged():
             return public(event, v1.ColorChanged)
+        case e.SeatsArranged():
+            return public(event, v1.SeatsArranged)
         case e.HostChanged():
             return public(event, v1.HostChanged)
         case e.TokenReissued():

@@ -1,5 +1,7 @@
 """An example of every command, event, frame and body, built from the types so that it fits them."""
 
+from typing import get_args
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -60,46 +62,42 @@ _VIEW = v1.reduce(None, [v1.Entry(n, _AT, event) for n, event in enumerate(_OPEN
 _VOTE = v1.Vote(round=1, cards=("owl",))
 _VOTED = v1.Entry(12, _AT + 4000, v1.VoteCast(player="p2", cards=("owl",)))
 
-_EVENTS = (
+# A value for each field of the commands and events that the game above does not show.
+_SAMPLES: dict[str, object] = {
+    **dict.fromkeys(("player", "storyteller", "host"), "p2"),
+    **dict.fromkeys(("late", "winners"), ("p2",)),
+    "by": "p1",
+    "card": "owl",
+    "cards": ("owl",),
+    "clue": _CLUE,
+    "color": "teal",
+    "deadline": _AT + 60_000,
+    "ending": v1.Ending.TARGET_SCORE,
+    "game": "t5hc8zr3nbe6",
+    "kept": True,
+    "name": "Grimm",
+    "phase": v1.Phase.VOTE,
+    "pile": 68,
+    "players": ("p1", "p3", "p2"),
+    "result": _RESULT,
+    "round": 1,
+    "seats": tuple(v1.Place(player=player, score=0) for player in ("p1", "p3", "p2")),
+    "standing": v1.Standing.SEATED,
+    "text": "Good one!",
+}
+_WRITTEN_OUT = (
     *_OPENING,
     _VOTED.event,
     v1.VoteCast(player="p3"),
-    v1.RoundScored(result=_RESULT),
     v1.SettingsChanged(settings=replace(_SETTINGS, timers=v1.Timers(vote=60)), rules=_CLASSIC),
-    v1.PlayerLeft(player="p2", by=None, kept=True),
-    v1.BotStoodIn(player="p2", name="Grimm", color="blue", standing="seated"),
-    v1.ColorChanged(player="p2", color="teal"),
-    v1.TokenReissued(player="p2", by="p1"),
-    v1.ChatPosted(player="p2", text="Good one!"),
-    v1.DiscardsReshuffled(pile=68),
-    v1.StorytellerChanged(storyteller="p3"),
-    v1.DeadlineSet(deadline=_AT + 60_000),
-    v1.MovedOn(by=None, late=("p2",)),
-    v1.GamePaused(),
-    v1.GameResumed(phase=v1.Phase.VOTE),
-    v1.GameIdled(),
-    v1.GameWoke(),
-    v1.GameFinished(winners=("p2",), ending=v1.Ending.TARGET_SCORE),
-    v1.RematchOpened(game="t5hc8zr3nbe6"),
-)
-
-_COMMANDS = (
+    v1.ChangeSettings(settings=v1.SettingsChange(timers=v1.TimersChange(vote=60))),
     v1.GiveClue(round=1, card="owl", clue=_CLUE),
     v1.GiveClue(round=1, card="owl", sound=SOUND),
-    v1.PlayCards(round=1, cards=("kite", "maze")),
-    _VOTE,
-    v1.Leave(),
-    v1.ChangeColor(color="teal"),
-    v1.Chat(text="Good one!"),
-    v1.Wake(),
-    v1.Rematch(),
-    v1.StartGame(),
-    v1.AddBot(),
-    v1.ChangeSettings(settings=v1.SettingsChange(timers=v1.TimersChange(vote=60))),
-    v1.RemovePlayer(player="p3"),
-    v1.PassHost(player="p2"),
-    v1.MoveOn(round=1, phase=v1.Phase.VOTE),
-    v1.EndGame(),
+)
+_FILLED_IN = tuple(
+    kind(**{field: _SAMPLES[field] for field in kind.__struct_fields__ if field in _SAMPLES})
+    for kind in get_args(v1.Command | v1.Event)
+    if kind not in {v1.UnknownEvent, *map(type, _WRITTEN_OUT)}
 )
 
 _FRAMES = (
@@ -158,4 +156,4 @@ _BODIES = (
     ),
 )
 
-EXAMPLES: tuple[Struct, ...] = (*_EVENTS, *_COMMANDS, *_FRAMES, *_BODIES)
+EXAMPLES: tuple[Struct, ...] = (*_WRITTEN_OUT, *_FILLED_IN, *_FRAMES, *_BODIES)

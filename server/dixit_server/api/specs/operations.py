@@ -46,7 +46,7 @@ _UNCHANGED = ("The copy that you hold is current.", None)
 _BUSY = _codes("rate_limited unavailable")
 _GAME = (*_BUSY, Code.GAME_NOT_FOUND)
 _BODY = _codes("malformed too_large too_slow")
-_NEWCOMER = _codes("bad_text unknown_color token_revoked")
+_NEWCOMER = _codes("bad_text unknown_color token_revoked ruleset_unsupported")
 _REPLAY = _codes("malformed game_not_over unknown_player")
 _NEVER_FOR_A_COMMAND = _codes(
     "unsupported_protocol hello_expected upgrade_required not_found method_not_allowed "

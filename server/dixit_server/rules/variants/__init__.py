@@ -3,8 +3,10 @@
 from dixit_server.rules.game import Game
 from dixit_server.rules.variants.classic import Classic
 from dixit_server.rules.variants.odyssey import Odyssey
+from dixit_server.rules.variants.party import Party
+from dixit_server.rules.variants.team import Team
 
-VARIANTS = {variant.rules.id: variant for variant in (Classic(), Odyssey())}
+VARIANTS = {variant.rules.id: variant for variant in (Classic(), Odyssey(), Party(), Team())}
 
 
 def variant_of(game: Game) -> Classic:

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from dixit_protocol.v1 import Ending, Outcome
+from msgspec.structs import replace
+
+from dixit_protocol.v1 import Ending, Outcome, Standing
 from dixit_server.rules.game import Game, Player
 from dixit_server.rules.tally import Tally
 from dixit_server.rules.values import Cards, PlayerId, Rules
@@ -19,16 +21,33 @@ class Classic:
         reshuffle=False,
     )
 
-    # Three players make up for their number with larger hands, and two decoys each.
+    # Everyone plays for themselves, and tells in turn.
 
     def enough(self, game: Game, players: Sequence[Player]) -> bool:
         return len(players) >= game.rules.min_players
+
+    def seating(self, game: Game) -> list[Player]:
+        """All the players, in the order, the teams and on the scores that they should have."""
+        return [replace(player, team=None) for player in game.players.values()]
+
+    def entrants(self, game: Game) -> list[list[Player]]:
+        """Those waiting to be dealt in, in order, in groups that enter together or not at all."""
+        return [[p] for p in game.players.values() if p.standing == Standing.WAITING]
+
+    def still_to_tell(self, game: Game, players: Sequence[Player]) -> Sequence[Player]:
+        return players
+
+    # Hands are refilled to six. Three players have larger ones, and hand in two decoys each.
 
     def hand_size(self, players: int) -> int:
         return 7 if players <= 3 else 6
 
     def cards_to_play(self, players: int) -> int:
         return 2 if players == 3 else 1
+
+    def passed_on(self, hands: dict[PlayerId, Cards]) -> dict[PlayerId, Cards]:
+        """The refilled hands, in seat order, as their holders have them for the next round."""
+        return hands
 
     def cards_needed(self, players: int) -> int:
         """Enough to deal every hand, and to refill them once."""
