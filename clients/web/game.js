@@ -15,14 +15,16 @@ import {
   me,
   myMove,
   seat,
+  turnOf,
   watch,
   watching,
 } from "./link/sitting.js";
 import { deck } from "./parts/cards.js";
 import { chatLines } from "./parts/chat.js";
 import { button } from "./parts/controls.js";
+import { headline } from "./parts/prompt.js";
 import { later, loadLater } from "./screens/frame.js";
-import { headline, play } from "./screens/play.js";
+import { play } from "./screens/play.js";
 
 const SEEN = `seen:${game}`;
 let broken = false;
@@ -94,7 +96,7 @@ arrive((news) => {
   deck(view.settings.deck);
   const scored = view.last_round?.round ?? 0;
   if (tab.get(SEEN, Infinity) > scored) tab.set(SEEN, scored);
-  const turn = `${view.round}:${view.phase}`;
+  const turn = turnOf(view);
   if (turn !== lastTurn) {
     if (myMove(view)) chime();
     if (me(view) && !later?.revealing()) {

@@ -4,10 +4,11 @@ import { h } from "./core/dom.js";
 import { ask, askForSeat, asRefusal, gameLink, Refusal } from "./core/http.js";
 import { device, forgetSeat, holdSeat, knownSeats } from "./core/memory.js";
 import { redraw, start, tellRefusal } from "./core/page.js";
-import { listed, t } from "./core/words.js";
+import { listed, t, term } from "./core/words.js";
 import { preferences, rules } from "./dialogs/rules.js";
 import { button, field, textInput } from "./parts/controls.js";
 import { fan } from "./parts/fan.js";
+import { about, playable, RULESETS } from "./parts/rulesets.js";
 
 /** @typedef {GameSummary & { seat?: Seat }} Listing */
 
@@ -26,7 +27,8 @@ async function create() {
   creating = true;
   try {
     const headers = typed.key ? { "Creation-Key": typed.key } : undefined;
-    const seat = await askForSeat("games", { body: { name: typed.name }, headers });
+    const body = { name: typed.name, rulesets: RULESETS };
+    const seat = await askForSeat("games", { body, headers });
     device.set("name", typed.name);
     holdSeat({ ...seat, name: typed.name });
     location.assign(gameLink(seat.game));
@@ -53,10 +55,11 @@ async function list(status) {
 async function lookUp(seat) {
   try {
     /** @type {View} */
-    const { game, phase, round, players } = await ask(`games/${seat.game}`);
+    const { game, phase, round, players, settings } = await ask(`games/${seat.game}`);
     const present = players.filter(({ standing }) => standing !== "left");
     if (seat.player && !present.some(({ id }) => id === seat.player)) return [];
-    return [{ game, round, seat, status: phase, players: present.map(({ name }) => name) }];
+    const names = present.map(({ name }) => name);
+    return [{ game, round, seat, status: phase, ruleset: settings.ruleset, players: names }];
   } catch (error) {
     if (asRefusal(error).code === "game_not_found") forgetSeat(seat);
     return [];
@@ -65,16 +68,17 @@ async function lookUp(seat) {
 
 /** @param {Word} title @param {Listing[]} games @param {string[]} [statuses] */
 function shelf(title, games, statuses = []) {
-  const rows = games.map(({ game, status, round, players, seat }) => {
+  const rows = games.map(({ game, status, ruleset, round, players, seat }) => {
     const state =
       status === "finished" ? t("game_over") : round ? t("round", { n: round }) : t("gathering");
     const action =
       seat && status !== "finished" ? t("continue_as", { name: seat.name ?? "…" }) : state;
+    const line = `${term("ruleset", ruleset)} · ${action}`;
     const props = { href: gameLink(game), onclick: () => seat && holdSeat(seat) };
     return h(
       "li",
       null,
-      h("a", props, h("b", null, listed(players) || game), h("small", null, action)),
+      h("a", props, h("b", null, listed(players) || game), h("small", null, line)),
     );
   });
   const more = statuses.filter((status) => lists[status]?.next);
@@ -136,6 +140,16 @@ function describe() {
       shelf("past_games", [...over.slice(0, 6), ...others("finished")], ["finished"]),
     ),
     h("section.how", null, h("h2", null, t("how_to_play")), rules()),
+    h(
+      "section.how",
+      null,
+      h("h2", null, t("the_games")),
+      h(
+        "ul.rulesets",
+        null,
+        playable(info).map((game) => h("li", null, about(game))),
+      ),
+    ),
     preferences(),
   );
 }

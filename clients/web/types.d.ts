@@ -19,6 +19,8 @@ interface Player {
   bot: boolean;
   standing: string;
   done: boolean;
+  handed_in?: boolean;
+  team?: number;
 }
 
 interface You {
@@ -26,6 +28,7 @@ interface You {
   hand: string[];
   played: string[];
   voted: string[];
+  vetoed?: string[];
   can: string[];
   choices: string[];
   min_cards: number;
@@ -36,6 +39,7 @@ interface Settings {
   ruleset: string;
   deck: string;
   target_score: number;
+  laps: number;
   timers: { clue?: number; play?: number; vote?: number };
   reshuffle: boolean;
   first_edition: boolean;
@@ -48,6 +52,11 @@ interface Ruleset {
   min_players: number;
   max_players: number;
   reshuffle: boolean;
+  laps?: number;
+  blind_clue?: boolean;
+  own_vote?: boolean;
+  veto?: boolean;
+  teams?: boolean;
 }
 
 interface Told {
@@ -70,6 +79,7 @@ interface RoundResult extends Told {
   round: number;
   card: string;
   outcome: string;
+  vetoed?: string;
   table: { card: string; player: string; voters: string[] }[];
   points: Points[];
 }
@@ -105,6 +115,9 @@ interface GameEvent {
   text?: string;
   host?: string | null;
   late?: string[] | boolean;
+  standing?: string;
+  storyteller?: string | null;
+  dealt_in?: { player: string }[];
   result?: RoundResult;
 }
 
@@ -117,6 +130,7 @@ interface Entry {
 interface Command {
   type: string;
   settings?: Partial<Settings>;
+  players?: string[];
   [field: string]: unknown;
 }
 
@@ -151,6 +165,7 @@ interface DeckSummary {
 interface GameSummary {
   game: string;
   status: string;
+  ruleset: string;
   players: string[];
   round: number;
 }
@@ -173,7 +188,7 @@ interface Seat {
   name?: string;
 }
 
-/** A move that is being thought about. `turn` names the round and phase that it is for. */
+/** A move that is being thought about. `turn` names the step of the round that it is for. */
 interface Draft {
   turn: string;
   cards: string[];

@@ -9,7 +9,14 @@ import { loadWords, t, term } from "./words.js";
 /** @typedef {{ title: () => string, body: () => Child, kind?: string, props?: Props }} Dialog */
 
 // For these the server's own words add a number or a reason that the catalogue cannot know.
-const DETAILED = ["deck_too_small", "bad_text", "bad_sound", "limit_reached", "malformed"];
+const DETAILED = [
+  "deck_too_small",
+  "bad_text",
+  "bad_sound",
+  "limit_reached",
+  "malformed",
+  "ruleset_unsupported",
+];
 
 export const wide = matchMedia("(min-width: 60em) and (min-height: 32em)");
 export const calm = matchMedia("(prefers-reduced-motion: reduce)");

@@ -35,8 +35,11 @@ export function term(family, value, otherwise = value ?? "", values = {}) {
   return word in catalogue ? t(word, values) : otherwise;
 }
 
-/** @param {string[]} names */
-export const listed = (names) => new Intl.ListFormat(language).format(names.map(isolated));
+/** @param {string[]} names @param {"and" | "or"} [link] */
+export function listed(names, link = "and") {
+  const type = link === "or" ? "disjunction" : "conjunction";
+  return new Intl.ListFormat(language, { type }).format(names.map(isolated));
+}
 
 /** Keeps a right-to-left name from reordering the sentence around it. @param {string} text */
-const isolated = (text) => (/[^ -\u052f]/.test(text) ? `\u2068${text}\u2069` : text);
+export const isolated = (text) => (/[^ -\u052f]/.test(text) ? `\u2068${text}\u2069` : text);

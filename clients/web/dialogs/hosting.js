@@ -6,7 +6,7 @@ import { closeDialog, closeDialogs, confirmFirst, openDialog, tellRefusal } from
 import { t } from "../core/words.js";
 import { can, link } from "../link/sitting.js";
 import { button, icon } from "../parts/controls.js";
-import { hare, status } from "../parts/players.js";
+import { hare, seating, status } from "../parts/players.js";
 import { settings } from "./settings.js";
 import { openPersonalLink } from "./sharing.js";
 
@@ -49,7 +49,7 @@ function openSeat(view, { id, name, bot, standing }) {
 
 /** @param {View} view */
 export function seatList(view) {
-  const rows = view.players.map((player) => {
+  const row = (/** @type {Player} */ player) => {
     const [word, mark] =
       status(view, player, link.presence?.online) ??
       (player.id === view.host ? ["seat.host", "crown"] : []);
@@ -61,14 +61,14 @@ export function seatList(view) {
       h("bdi.name", null, player.name),
       word && mark && h("span.state", null, icon(mark), t(word)),
       !you &&
-        can(view, "end_game") &&
+        can(view, player.standing === "left" ? "add_bot" : "end_game") &&
         button(t("manage", { name: player.name }), () => openSeat(view, player), {
           icon: "more",
           look: "round",
         }),
     );
-  });
-  return h("ul.roster.seats", { class: { many: rows.length > 6 } }, rows);
+  };
+  return seating(view, "ul.roster.seats", row);
 }
 
 export const openHosting = () =>

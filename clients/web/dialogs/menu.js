@@ -7,7 +7,7 @@ import { closeDialogs, confirmFirst, openDialog, tellRefusal } from "../core/pag
 import { t } from "../core/words.js";
 import { can, game, link, seat, sit, watch } from "../link/sitting.js";
 import { button } from "../parts/controls.js";
-import { track } from "../parts/players.js";
+import { track } from "../parts/track.js";
 import { openRules, preferences } from "./rules.js";
 import { invitation, openPersonalLink } from "./sharing.js";
 
@@ -53,7 +53,7 @@ export const openMenu = () =>
         h(
           "div.choices",
           null,
-          button(t("how_to_play"), openRules, { icon: "book" }),
+          button(t("how_to_play"), () => openRules(view?.settings.ruleset), { icon: "book" }),
           button(t("invite"), () => openDialog({ title: () => t("invite"), body: invitation }), {
             icon: "share",
           }),

@@ -3,21 +3,24 @@
 import { h } from "../core/dom.js";
 import { device } from "../core/memory.js";
 import { openDialog, tellRefusal } from "../core/page.js";
-import { LANGUAGES, language, loadWords, t } from "../core/words.js";
+import { LANGUAGES, language, loadWords, t, term } from "../core/words.js";
 import { select, toggle } from "../parts/controls.js";
 
-const STEPS = /** @type {const} */ (["tell", "play", "vote", "score"]);
+const STEPS = ["tell", "play", "vote", "score"];
 
-export const rules = () => [
-  h(
-    "ol.rules",
-    null,
-    STEPS.map((step) => h("li", null, h("b", null, t(`rules.${step}`)), t(`rules.${step}_how`))),
-  ),
-  h("p.aside", null, t("rules.more")),
-];
+/** A game has words of its own only where it differs from classic. */
+export function rules(ruleset = "classic") {
+  const say = (/** @type {string} */ part) => term(`rules.${ruleset}`, part, term("rules", part));
+  const steps = STEPS.map((step) => h("li", null, h("b", null, say(step)), say(`${step}_how`)));
+  return [h("ol.rules", null, steps), h("p.aside", null, say("more"))];
+}
 
-export const openRules = () => openDialog({ title: () => t("how_to_play"), body: rules });
+/** @param {string} [ruleset] */
+export const openRules = (ruleset = "classic") =>
+  openDialog({
+    title: () => `${t("how_to_play")} · ${term("ruleset", ruleset)}`,
+    body: () => rules(ruleset),
+  });
 
 export function preferences() {
   const speak = (/** @type {string} */ chosen) => {

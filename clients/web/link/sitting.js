@@ -4,6 +4,7 @@ import { ask, root } from "../core/http.js";
 import { device, draftKey, forgetSeat, heldSeat, holdSeat, tab } from "../core/memory.js";
 import { closeDialogs, dismiss, redraw, tell, tellRefusal } from "../core/page.js";
 import { t } from "../core/words.js";
+import { partnerOf } from "../parts/teams.js";
 import { Link } from "./link.js";
 
 export const game = location.pathname.slice(root.pathname.length).split("/")[1].toLowerCase();
@@ -58,7 +59,9 @@ export function sit(taken) {
     },
     refused(refusal, command) {
       if (command?.type === "chat" && !draft().chat) revise({ chat: String(command.text) });
-      tellRefusal(refusal);
+      const first = command?.type === "play_cards" && quickerPartner(refusal.code);
+      if (first) tell(t("team.was_first", { name: first.name }));
+      else tellRefusal(refusal);
     },
     ended(refusal) {
       if (seat) forgetSeat(seat);
@@ -72,6 +75,14 @@ export function sit(taken) {
     },
     recovered: () => tell(t("link.back")),
   });
+}
+
+/** The partner whose card is why the viewer's was refused, which is no fault. @param {string} code */
+function quickerPartner(code) {
+  const { view } = link;
+  if (!view || view.phase === "paused" || !["already_done", "wrong_phase"].includes(code)) return;
+  const partner = partnerOf(view, me(view));
+  return !me(view)?.handed_in && partner?.id !== view.storyteller && partner;
 }
 
 /** Only the welcome says whose token this is: ids differ in a rematch, and links carry none. */
@@ -89,7 +100,7 @@ export const me = (view) =>
 /** @param {View} view @param {string} command */
 export const can = (view, command) => view.you?.can.includes(command) ?? false;
 
-export const MOVES = ["give_clue", "play_cards", "vote"];
+export const MOVES = ["give_clue", "give_blind_clue", "play_cards", "vote", "veto"];
 
 /** @param {View} view */
 export const myMove = (view) => MOVES.find((move) => can(view, move));
@@ -106,15 +117,21 @@ export const watching = () => fragment().has("tv") || tab.get(`watching:${game}`
 /** @param {boolean} on */
 export const watch = (on) => tab.set(`watching:${game}`, on);
 
+/** Names the viewer's step in the game. A veto is one of its own, within the vote's phase. */
+export function turnOf(/** @type {View} */ view) {
+  const vetoing = can(view, "veto") || view.you?.vetoed?.length;
+  return `${view.round}:${vetoing ? "veto" : view.phase}`;
+}
+
 /** @returns {Draft} */
 export function draft() {
-  const { round, phase, you } = link.view ?? {};
+  const { view } = link;
   kept ??= seat && device.get(draftKey(seat), /** @type {Draft | null} */ (null));
-  const turn = `${round}:${phase}`;
+  const turn = view ? turnOf(view) : "";
   if (kept?.turn !== turn) {
     return { turn, cards: [], clue: "", sound: null, aloud: false, chat: kept?.chat ?? "" };
   }
-  return { ...kept, cards: kept.cards.filter((card) => you?.choices.includes(card)) };
+  return { ...kept, cards: kept.cards.filter((card) => view?.you?.choices.includes(card)) };
 }
 
 /** @param {Partial<Draft>} changes */

@@ -104,6 +104,12 @@ export function cardItems(deckId, laid, choosing) {
   });
 }
 
+/** A hand that is not picked up until the clue. Nobody is told its cards before then. */
+export const faceDown = () =>
+  Array.from({ length: 5 }, () =>
+    h("li.card", null, h("div.place.down", { role: "img", "aria-label": t("face_down") })),
+  );
+
 /** @param {string} deckId @param {Laid[]} laid @param {number} index @param {() => Choosing | null} [choosing] */
 export function zoom(deckId, laid, index, choosing) {
   let touched = 0;

@@ -14,7 +14,7 @@ export function chatLines() {
   /** @type {Map<unknown, import("./players.js").Marker>} */
   const people = new Map();
   return link.entries.flatMap(({ seq, event }) => {
-    const id = event.player ?? event.host;
+    const id = event.type === "seats_arranged" ? event.by : (event.player ?? event.host);
     const { name = "", color = "" } = { ...people.get(id), ...event };
     people.set(id, { name, color });
     const said = event.type === "chat_posted";

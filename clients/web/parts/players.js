@@ -1,14 +1,19 @@
-// The players: their hares, the list of seats, and the score track.
+// The players: their hares, and the list of seats.
 
 import { h } from "../core/dom.js";
-import { t } from "../core/words.js";
+import { isolated, t } from "../core/words.js";
 import { icon } from "./controls.js";
+import { lacksPartner, replaced, sideScore, sides } from "./teams.js";
 
 /** @typedef {{ name: string, color: string }} Marker */
 
 /** @param {View} view @param {string | null | undefined} id @returns {Marker} */
 export const who = (view, id) =>
   view.players.find((player) => player.id === id) ?? { name: "?", color: "white" };
+
+/** @param {Marker[]} side */
+export const sideName = (side) =>
+  side.length === 1 ? side[0].name : side.map(({ name }) => isolated(name)).join(" & ");
 
 /** A player's piece. It wears the start of their name, so that colour is not the only cue. */
 export function hare(/** @type {Marker} */ { name, color }, /** @type {Props} */ props = {}) {
@@ -26,17 +31,43 @@ export function hare(/** @type {Marker} */ { name, color }, /** @type {Props} */
 export function status(view, player, online) {
   if (player.standing === "left") return ["seat.left", "door"];
   if (online && !player.bot && !online.includes(player.id)) return ["seat.offline", "away"];
+  if (view.phase !== "finished" && lacksPartner(view, player)) return ["seat.alone", "clock"];
   if (player.standing === "waiting") return ["seat.waiting", "clock"];
   if (view.phase === "finished") return null;
   if (player.id === view.storyteller) return ["seat.storyteller", "book"];
   if (view.waiting_for.includes(player.id)) return ["seat.thinking", "more"];
   if (player.done) return ["seat.done", "check"];
+  if (view.rules.teams && player.handed_in) return ["seat.handed_in", "cards"];
   return player.bot ? ["seat.bot", "bot"] : null;
+}
+
+/**
+ * A row for each seat, or those rows in their teams. Someone whose place is taken has none.
+ * @param {View} view @param {string} list A selector. @param {(player: Player) => Sketch} row
+ * @param {{ scores?: boolean, ranked?: boolean }} [options]
+ */
+export function seating(view, list, row, { scores, ranked } = {}) {
+  const all = sides(view.players.filter((player) => !replaced(view, player)));
+  if (ranked) all.sort((a, b) => sideScore(b) - sideScore(a));
+  const props = { "aria-label": t("players"), class: { many: view.players.length > 6 } };
+  if (!view.rules.teams) return h(list, props, all.flat().map(row));
+  const teams = all.map((side) =>
+    h(
+      "li.team",
+      {
+        key: side[0].team ?? side[0].id,
+        class: { ours: side.some(({ id }) => id === view.you?.player) },
+      },
+      h(list, { "aria-label": sideName(side) }, side.map(row)),
+      scores && h("b.score", null, sideScore(side)),
+    ),
+  );
+  return h("ul.teams", props, teams);
 }
 
 /** @param {View} view @param {string[]} [online] */
 export function roster(view, online) {
-  const seats = view.players.map((player) => {
+  const row = (/** @type {Player} */ player) => {
     const [word, mark] = status(view, player, online) ?? [];
     const flags = {
       awaited: view.waiting_for.includes(player.id),
@@ -48,60 +79,8 @@ export function roster(view, online) {
       hare(player),
       h("bdi.name", null, player.name),
       word && mark && h("span.state", { title: t(word) }, icon(mark), h("span", null, t(word))),
-      h("b.score", null, player.score),
+      !view.rules.teams && h("b.score", null, player.score),
     );
-  });
-  return h("ul.roster", { "aria-label": t("players"), class: { many: seats.length > 6 } }, seats);
-}
-
-/** Where a stone lies on a path that winds through three rows. @param {number} share From 0 to 1. */
-function winding(share) {
-  const along = share * 30;
-  const row = along < 10.5 ? 0 : along < 20.5 ? 1 : 2;
-  const bend = (/** @type {number} */ at) => 22 * (1 + Math.tanh((along - at) * 1.3));
-  const x = [along, 21 - along, along - 20][row];
-  return [16 + x * 28, 40 + bend(10.5) + bend(20.5) + 4 * Math.sin(x * 1.1)];
-}
-
-/** The same path in one row, for under a wide table. @param {number} share */
-const unwound = (share) => [20 + share * 840, 42 + 4 * Math.sin(share * 25)];
-
-/** @param {View} view @param {(player: Player) => number} [scoreOf] */
-export function track(view, scoreOf = (player) => player.score, long = false) {
-  const spot = long ? unwound : winding;
-  const target = view.settings.target_score;
-  const last = Math.min(target, 30);
-  const players = view.players.filter((player) => player.standing === "seated");
-  const stones = players.map((player) => Math.floor(Math.min(scoreOf(player) / target, 1) * last));
-  const path = Array.from({ length: 121 }, (_, step) => spot(step / 120).map(Math.round));
-  return h(
-    "svg.track",
-    {
-      viewBox: long ? "0 0 880 62" : "0 0 330 148",
-      class: { long },
-      role: "img",
-      "aria-label": t("first_to", { n: target }),
-    },
-    h("path.road", { d: `M${path.join("L")}` }),
-    Array.from({ length: last + 1 }, (_, stone) => {
-      const [x, y] = spot(stone / last);
-      return h(
-        "g.stone",
-        { class: { goal: stone === last, fifth: stone % 5 === 0 } },
-        h("ellipse", { cx: x, cy: y, rx: 11.5, ry: 9 }),
-        h("text", { x, y: y + 3.5 }, Math.ceil((stone * target) / last)),
-      );
-    }),
-    players.map((player, index) => {
-      const [x, y] = spot(stones[index] / last);
-      const crowd = stones.filter((stone) => stone === stones[index]).length;
-      const place = stones.slice(0, index).filter((stone) => stone === stones[index]).length;
-      const apart = Math.min(10, 24 / crowd);
-      const left = Math.max(0, x - 11 - ((crowd - 1) * apart) / 2) + place * apart;
-      const style = {
-        transform: `translate(${left}px, ${y - 31 - (crowd > 2 ? ((place + 1) % 2) * 7 : 0)}px)`,
-      };
-      return h("g.marker", { key: player.id, style }, hare(player, { width: 22, height: 30 }));
-    }),
-  );
+  };
+  return seating(view, "ul.roster", row, { scores: true, ranked: view.phase === "finished" });
 }

@@ -7,7 +7,9 @@ import { t } from "../core/words.js";
 import { can, fragment, hasRoom, link, me, watch } from "../link/sitting.js";
 import { chat, unread } from "../parts/chat.js";
 import { button, icon } from "../parts/controls.js";
-import { roster, track } from "../parts/players.js";
+import { lapsSoFar } from "../parts/laps.js";
+import { roster } from "../parts/players.js";
+import { track } from "../parts/track.js";
 
 /** What a hand of cards can do without. @type {typeof import("./later.js") | null} */
 export let later = null;
@@ -82,7 +84,14 @@ export function frame(view, kind, stage, beside) {
       h(
         "p.facts",
         null,
-        playing && view.round > 0 && h("b", null, t("round", { n: view.round })),
+        playing &&
+          view.round > 0 &&
+          h(
+            "b",
+            null,
+            t("round", { n: view.round }),
+            view.rules.laps && `/${lapsSoFar(view, view.round).rounds}`,
+          ),
         playing && view.round > 0 && h("span.roomy", null, t("pile", { n: view.pile })),
         crowd > 0 && kind !== "replay" && h("span.roomy", null, t("watching", { n: crowd })),
       ),

@@ -6,14 +6,16 @@ import { device, knownSeats } from "../core/memory.js";
 import { dismiss, openDialog, tellRefusal, wide } from "../core/page.js";
 import { listed, t, term } from "../core/words.js";
 import { addBot, seatList } from "../dialogs/hosting.js";
+import { openPartners } from "../dialogs/partners.js";
 import { openRules } from "../dialogs/rules.js";
-import { settings, summary } from "../dialogs/settings.js";
+import { change, settings, summary, wanted } from "../dialogs/settings.js";
 import { invitation } from "../dialogs/sharing.js";
 import { can, game, hasRoom, info, link, me, seat, sit, watch } from "../link/sitting.js";
 import { cardItems, deck } from "../parts/cards.js";
 import { button, field, textInput } from "../parts/controls.js";
 import { fan } from "../parts/fan.js";
 import { hare, who } from "../parts/players.js";
+import { about, playable, RULESETS, rulesetChoice } from "../parts/rulesets.js";
 import { frame, side } from "./frame.js";
 
 let name = device.get("name", "");
@@ -55,7 +57,8 @@ export function door(view) {
     try {
       dismiss();
       device.set("name", name);
-      sit(await askForSeat(`${link.path}/players`, { body: { name, color: color || null } }));
+      const body = { name, color: color || null, rulesets: RULESETS };
+      sit(await askForSeat(`${link.path}/players`, { body }));
     } catch (error) {
       if (asRefusal(error).code === "game_full") watch(true);
       tellRefusal(error);
@@ -77,6 +80,7 @@ export function door(view) {
       h("h1", null, t("invited")),
       names && h("p", null, t("at_table", { names })),
     ),
+    h("p.billing", null, about(view.rules)),
     h(
       "form.panel",
       { onsubmit: join },
@@ -104,23 +108,29 @@ export function door(view) {
         "div.row.centre",
         null,
         button(t("just_watch"), () => watch(true), { icon: "eye", look: "quiet" }),
-        button(t("how_to_play"), openRules, { icon: "book", look: "quiet" }),
+        button(t("how_to_play"), () => openRules(view.settings.ruleset), {
+          icon: "book",
+          look: "quiet",
+        }),
       ),
     ),
   ]);
+}
+
+/** What the start is waiting for. @param {View} view */
+function holdUp(view) {
+  const lacking = view.rules.min_players - view.players.length;
+  if (lacking > 0) return t("need_players", { n: lacking });
+  if (view.rules.teams && view.players.length % 2) return t("need_even");
+  return can(view, "start_game")
+    ? t("ready")
+    : t("host_starts", { name: who(view, view.host).name });
 }
 
 /** @param {View} view */
 export function lobby(view) {
   const { deck: id } = view.settings;
   const hosting = can(view, "change_settings");
-  const lacking = view.rules.min_players - view.players.length;
-  const wait =
-    lacking > 0
-      ? t("need_players", { n: lacking })
-      : hosting
-        ? t("ready")
-        : t("host_starts", { name: who(view, view.host).name });
   const preview = () =>
     openDialog({
       kind: "gallery",
@@ -134,7 +144,10 @@ export function lobby(view) {
     off: !can(view, "start_game") || link.sending("start_game"),
   });
   const stage = [
-    h("div.prompt", null, h("h1", null, t("gathering")), h("p", { role: "status" }, wait)),
+    h("div.prompt", null, h("h1", null, t("gathering")), h("p", { role: "status" }, holdUp(view))),
+    hosting
+      ? rulesetChoice(playable(info), wanted(view).ruleset, (ruleset) => change({ ruleset }))
+      : h("p.billing", { role: "status" }, about(view.rules)),
     h(
       "div.panels",
       null,
@@ -154,6 +167,10 @@ export function lobby(view) {
           h("small", null, `${view.players.length} / ${view.rules.max_players}`),
         ),
         seatList(view),
+        view.rules.teams &&
+          can(view, "arrange_seats") &&
+          view.players.length > 2 &&
+          button(t("partners"), openPartners),
         can(view, "change_color") &&
           colors(view, `${color}`, (to) => link.send({ type: "change_color", color: to })),
       ),
@@ -167,7 +184,7 @@ export function lobby(view) {
           "div.row.centre",
           null,
           button(t("see_deck"), preview, { icon: "cards" }),
-          button(t("how_to_play"), openRules, { icon: "book" }),
+          button(t("how_to_play"), () => openRules(view.settings.ruleset), { icon: "book" }),
         ),
         hosting && h("details", null, h("summary", null, t("settings")), settings(view)),
       ),

@@ -6,34 +6,49 @@ import { holdSeat } from "../core/memory.js";
 import { listed, t, term } from "../core/words.js";
 import { can, fragment, link, me, seat } from "../link/sitting.js";
 import { button, icon } from "../parts/controls.js";
-import { hare, roster, who } from "../parts/players.js";
+import { hare, roster, sideName } from "../parts/players.js";
+import { sideScore, sides } from "../parts/teams.js";
 import { frame, side } from "./frame.js";
 
 const TV_LINGER_MS = 8000;
 let wantsRematch = false;
 let leaving = false;
 
-/** Every player's score after each round. @param {View} view @param {number} [round] One to mark. */
+/** Every player's or team's score after each round. @param {View} view @param {number} [round] One to mark. */
 export function chart(view, round) {
   const results = link.entries.flatMap(({ event }) => (event.result ? [event.result] : []));
   const top = Math.max(5, ...view.players.map(({ score }) => score));
   const x = (/** @type {number} */ n) => 24 + (n / Math.max(1, results.length)) * 280;
   const y = (/** @type {number} */ score) => 150 - (score / top) * 128;
-  const lines = view.players.map((player, index) => {
-    const tied = view.players.slice(0, index).filter(({ score }) => score === player.score).length;
-    const dots = results.flatMap(({ round: n, points }) =>
-      points
-        .filter((p) => p.player === player.id)
-        .flatMap((p) => [
-          [x(n - 1), y(p.score - p.total)],
-          [x(n), y(p.score)],
-        ]),
+  const lines = sides(view.players).map((side, index, all) => {
+    const dots = results.flatMap(({ round: n, points }) => {
+      const own = points.find(({ player }) => side.some(({ id }) => id === player));
+      return own
+        ? [
+            [x(n - 1), y(own.score - own.total)],
+            [x(n), y(own.score)],
+          ]
+        : [];
+    });
+    if (!dots.length) return null;
+    const [left, bottom] = dots[dots.length - 1];
+    const tied = all
+      .slice(0, index)
+      .filter((other) => sideScore(other) === sideScore(side))
+      .flat();
+    const ends = side.map((player, place) =>
+      hare(player, {
+        x: left + 8 - (tied.length + place) * 11,
+        y: bottom - 17,
+        width: 18,
+        height: 24,
+      }),
     );
-    const [left, bottom] = dots.at(-1) ?? [];
-    const end = hare(player, { x: left + 8 - tied * 11, y: bottom - 17, width: 18, height: 24 });
-    return (
-      dots.length > 0 &&
-      h("g", { "data-color": player.color }, h("path.line", { d: `M${dots.join("L")}` }), end)
+    return h(
+      "g",
+      { "data-color": side[0].color },
+      h("path.line", { d: `M${dots.join("L")}` }),
+      ends,
     );
   });
   return h(
@@ -53,25 +68,33 @@ export function chart(view, round) {
 
 /** @param {View} view */
 export function winners(view) {
-  const ranked = view.players
-    .filter((p) => p.standing === "seated")
-    .sort((a, b) => b.score - a.score);
-  const names = listed(view.winners.map((id) => who(view, id).name));
-  const steps = ranked.slice(0, Math.max(3, view.winners.length)).map((player) => {
-    const rank = ranked.findIndex(({ score }) => score === player.score) + 1;
+  const won = (/** @type {Player} */ { id }) => view.winners.includes(id);
+  const ranked = sides(view.players.filter((p) => p.standing === "seated" || won(p))).sort(
+    (a, b) => sideScore(b) - sideScore(a),
+  );
+  const first = ranked.filter((side) => side.some(won));
+  const names = listed(
+    first.length > 1 ? first.map(sideName) : first.flat().map(({ name }) => name),
+  );
+  const steps = ranked.slice(0, Math.max(3, first.length)).map((side) => {
+    const rank = ranked.findIndex((other) => sideScore(other) === sideScore(side)) + 1;
     return h(
       "li",
-      { style: { "--rank": rank }, class: { winner: view.winners.includes(player.id) } },
-      view.winners.includes(player.id) && icon("crown"),
-      hare(player),
-      h("bdi.name", null, player.name),
-      h("div.step", null, h("b", null, rank), t("points", { n: player.score })),
+      { style: { "--rank": rank }, class: { winner: first.includes(side) } },
+      first.includes(side) && icon("crown"),
+      h(
+        "span.hares",
+        null,
+        side.map((player) => hare(player)),
+      ),
+      side.map(({ name }) => h("bdi.name", null, name)),
+      h("div.step", null, h("b", null, rank), t("points", { n: sideScore(side) })),
     );
   });
   const title = names ? t("wins", { names, n: view.winners.length }) : t("game_over");
   return [
     h("div.prompt", null, h("h1", null, title), h("p", null, term("ending", view.ending))),
-    names && h("ol.steps", null, steps),
+    names && h("ol.steps", { class: { many: steps.length > 4 } }, steps),
   ];
 }
 
@@ -100,11 +123,10 @@ export function podium(view) {
     view.round > 0 && button(t("replay"), "#at=1", { icon: "play" }),
     button(t("home"), root.href),
   );
-  const ranked = { ...view, players: view.players.toSorted((a, b) => b.score - a.score) };
   return frame(
     view,
     "podium",
     [winners(view), actions],
-    side(view, [roster(ranked), view.last_round && chart(view)]),
+    side(view, [roster(view), view.last_round && chart(view)]),
   );
 }

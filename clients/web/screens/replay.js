@@ -6,12 +6,13 @@ import { redraw, tellRefusal } from "../core/page.js";
 import { t } from "../core/words.js";
 import { copy } from "../dialogs/sharing.js";
 import { fragment, link } from "../link/sitting.js";
-import { cardItems } from "../parts/cards.js";
+import { cardItems, faceDown } from "../parts/cards.js";
 import { clue } from "../parts/clue.js";
 import { button, select } from "../parts/controls.js";
 import { hare, roster, who } from "../parts/players.js";
+import { doing } from "../parts/prompt.js";
 import { frame } from "./frame.js";
-import { cards, doing } from "./play.js";
+import { cards } from "./play.js";
 import { chart, winners } from "./podium.js";
 import { scene } from "./reveal.js";
 
@@ -19,9 +20,11 @@ import { scene } from "./reveal.js";
 const STOPS = {
   round_started: 1500,
   clue_given: 2500,
+  hands_picked_up: 1500,
   cards_played: 700,
   table_revealed: 2500,
   vote_cast: 700,
+  veto_cast: 1500,
   round_scored: 6000,
   game_finished: 1,
 };
@@ -50,25 +53,32 @@ async function fetchMoment(/** @type {string} */ query) {
 
 /** @param {View} view */
 function openHands(view) {
-  return (view.open_hands ?? []).map(({ player, hand, played, voted }) => {
+  return (view.open_hands ?? []).map(({ player, hand, played, voted, vetoed = [] }) => {
     const laid = [...played, ...hand].map((id) => ({
       id,
       class: { marked: played.includes(id) },
       tag: played.includes(id) ? "✓" : undefined,
     }));
-    const numbers = voted.map((card) => view.table.indexOf(card) + 1).join(", ");
+    /** @param {Word} word @param {string[]} chosen */
+    const choice = (word, chosen) => {
+      const numbers = chosen.map((card) => view.table.indexOf(card) + 1).join(", ");
+      return numbers && h("small", null, t(word, { numbers }));
+    };
+    const seated = view.players.some(({ id, standing }) => id === player && standing === "seated");
+    const unseen = view.rules.blind_clue && seated && !laid.length;
     const title = h(
       "h2",
       null,
       hare(who(view, player)),
       h("bdi.name", null, who(view, player).name),
-      numbers && h("small", null, t("vote_for", { numbers })),
+      choice("vote_for", voted),
+      choice("veto_on", vetoed),
     );
     return h(
       "div.open-hand",
       { key: player },
       title,
-      h("ul", null, cardItems(view.settings.deck, laid)),
+      h("ul", null, unseen ? faceDown() : cardItems(view.settings.deck, laid)),
     );
   });
 }

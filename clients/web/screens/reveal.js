@@ -1,4 +1,4 @@
-// The end of a round, told in order: votes, owners, the storyteller's card, then the points.
+// The end of a round, told in order: votes, owners, the storyteller's card or veto, the points.
 
 import { h } from "../core/dom.js";
 import { calm, redraw, wide } from "../core/page.js";
@@ -7,7 +7,9 @@ import { me, myMove } from "../link/sitting.js";
 import { cardItems, spread } from "../parts/cards.js";
 import { clue } from "../parts/clue.js";
 import { button } from "../parts/controls.js";
-import { hare, track, who } from "../parts/players.js";
+import { hare, who } from "../parts/players.js";
+import { earnings, pointsList } from "../parts/points.js";
+import { track } from "../parts/track.js";
 import { frame, side } from "./frame.js";
 
 const BEAT_MS = 300;
@@ -25,29 +27,16 @@ export function revisit({ last_round: result }) {
   showing = result && { result, since: 0 };
 }
 
-/** The beat on which each part appears. @param {RoundResult} result */
-function cues({ table, points }) {
+/**
+ * The beat on which each part appears. With no card to find, the owners are turned all at once.
+ * @param {View} view @param {RoundResult} result
+ */
+function cues({ rules }, { table, points }) {
   const owners = 5;
-  const step = table.length > 7 ? 1 : 2;
+  const step = rules.blind_clue ? 0 : table.length > 7 ? 1 : 2;
   const verdict = owners + step * (table.length - 2) + 3;
   const end = verdict + 4 + Math.max(...points.map(({ total }) => total));
   return { votes: 2, owners, step, verdict, points: verdict + 4, end };
-}
-
-/** @param {RoundResult} result @param {Points} points */
-function reasons(result, { player, base, bonus, single_vote: single }) {
-  const found = result.table.some(
-    ({ card, voters }) => card === result.card && voters.includes(player),
-  );
-  const voted = result.table.some(({ voters }) => voters.includes(player));
-  const guess = found ? "found" : !voted ? "no_vote" : base ? "nobody" : "missed";
-  const why = term("why", player === result.storyteller ? `told_${result.outcome}` : guess, "");
-  const parts = [
-    base ? `${why} +${base}` : why,
-    bonus && `${t("why.bonus")} +${bonus}`,
-    single && `${t("why.single")} +${single}`,
-  ];
-  return parts.filter(Boolean).join(" · ");
 }
 
 /** On a phone the reveal is taller than the screen, so each part is brought into view in turn. */
@@ -57,18 +46,24 @@ function cueScroll(/** @type {number} */ beat) {
   return !wide.matches && Number.isFinite(beat) && h("i.cue", { mounted });
 }
 
-/** @param {View} view @param {RoundResult} result @param {number} beat */
-export function scene(view, result, beat = Infinity) {
-  const cue = cues(result);
+/** What a vote for a card earned, where that is all there is to a card. @param {RoundResult} result @param {string[]} voters */
+function worth(result, voters) {
+  return result.points.find(({ player }) => player === voters[0])?.base ?? 0;
+}
+
+/** The table's cards, with as much as is known of each. @param {View} view @param {RoundResult} result @param {number} beat */
+function revealed(view, result, beat) {
+  const cue = cues(view, result);
   const told = beat >= cue.verdict;
-  const name = who(view, result.storyteller).name;
+  const hunt = !view.rules.blind_clue;
   const decoys = result.table
     .filter(({ card }) => card !== result.card)
     .sort((a, b) => a.voters.length - b.voters.length);
-  const laid = result.table.map((entry, index) => {
-    const truth = entry.card === result.card;
+  return result.table.map((entry, index) => {
+    const truth = hunt && entry.card === result.card;
+    const vetoed = told && entry.card === result.vetoed;
     // The last two are turned together, or the first of them would give the other away.
-    const last = truth || entry === decoys.at(-1);
+    const last = truth || (hunt && entry === decoys.at(-1));
     const known = last ? told : beat >= cue.owners + cue.step * decoys.indexOf(entry);
     const [owner, voters] = [who(view, entry.player), entry.voters.map((id) => who(view, id))];
     const names = t("votes_of", { names: listed(voters.map((voter) => voter.name)) });
@@ -77,7 +72,7 @@ export function scene(view, result, beat = Infinity) {
         voters.length > 0 &&
         h(
           "div.votes",
-          { role: "img", "aria-label": names, title: names },
+          { role: "img", "aria-label": names, title: names, class: { crowd: voters.length > 4 } },
           voters.map((voter, i) => hare(voter, { style: { "--i": i } })),
         ),
       h(
@@ -85,45 +80,58 @@ export function scene(view, result, beat = Infinity) {
         { "data-color": known && owner.color },
         known ? h("bdi.name", null, owner.name) : "?",
       ),
-      truth && told && cueScroll(beat),
+      ((truth && told) || vetoed) && cueScroll(beat),
     ];
-    const tag = truth && told ? t("seat.storyteller") : undefined;
+    const paid = hunt ? 0 : worth(result, entry.voters);
+    const tally = vetoed ? t("veto") : voters.length > 0 && `+${paid}`;
+    const tag = hunt ? truth && t("seat.storyteller") : tally;
     return {
       id: entry.card,
       number: index + 1,
       under,
-      tag,
-      class: { truth: truth && told, decoy: known && !truth },
+      tag: (told && tag) || undefined,
+      class: {
+        truth: truth && told,
+        decoy: hunt && known && !truth,
+        vetoed,
+        tallied: !hunt,
+        paid,
+      },
     };
   });
+}
+
+/** @param {View} view @param {RoundResult} result */
+function verdict(view, { storyteller, table, vetoed, outcome }) {
+  const name = who(view, storyteller).name;
+  const number = table.findIndex(({ card }) => card === vetoed) + 1;
+  return number && outcome === "tallied"
+    ? t("vetoes", { name, number })
+    : term("outcome", outcome, "", { name });
+}
+
+/** @param {View} view @param {RoundResult} result @param {number} beat */
+export function scene(view, result, beat = Infinity) {
+  const cue = cues(view, result);
+  const told = beat >= cue.verdict;
+  const laid = revealed(view, result, beat);
   const hops = Math.max(0, beat - cue.points);
-  const scoreOf = (/** @type {string} */ id) => {
+  const hopped = (/** @type {Points} */ { score, total }) => score - total + Math.min(total, hops);
+  const scoreOf = (/** @type {Player} */ { id, score }) => {
     const points = result.points.find(({ player }) => player === id);
-    return points && points.score - points.total + Math.min(points.total, hops);
+    return points ? hopped(points) : score;
   };
-  const rows = result.points.map((points) =>
-    h(
-      "li",
-      { key: points.player, class: { you: points.player === view.you?.player } },
-      hare(who(view, points.player)),
-      h(
-        "span.why",
-        null,
-        h("bdi.name", null, who(view, points.player).name),
-        h("small", null, told && reasons(result, points)),
-      ),
-      told && h("b.gain", { class: { none: !points.total } }, `+${points.total}`),
-      h("b.score", null, scoreOf(points.player)),
-    ),
-  );
-  const title = told ? term("outcome", result.outcome, "", { name }) : t("votes_in");
-  const mine = result.points.find(({ player }) => player === view.you?.player);
+  const earned = earnings(view, result);
+  const title = told ? verdict(view, result) : t("votes_in");
+  const own = earned.find(({ mine }) => mine);
   const line =
-    told && mine
-      ? `${t("you_score", { n: mine.total })} ${reasons(result, mine)}`
-      : t("round", { n: result.round });
+    told && own
+      ? `${t(view.rules.teams ? "team_scores" : "you_score", { n: own.points.total })} ${own.why}`
+      : view.rules.blind_clue
+        ? t("how_tallied")
+        : t("round", { n: result.round });
   const long = wide.matches && laid.length <= 8;
-  const race = track(view, ({ id, score }) => scoreOf(id) ?? score, long);
+  const race = track(view, { scoreOf, long, round: result.round });
   return {
     stage: [
       clue(view, result),
@@ -134,7 +142,7 @@ export function scene(view, result, beat = Infinity) {
     scores: [
       !long && race,
       beat >= cue.points && cueScroll(beat),
-      h("ul.roster.points", { class: { many: rows.length > 6 } }, rows),
+      pointsList(earned, told, hopped),
     ],
   };
 }
@@ -144,7 +152,7 @@ export function reveal(view, seen) {
   showing ??= view.last_round && { result: view.last_round, since: Date.now() };
   if (!showing) return null;
   const { result, since } = showing;
-  const { end } = cues(result);
+  const { end } = cues(view, result);
   const elapsed = Math.floor((Date.now() - since) / BEAT_MS);
   const beat = calm.matches || !since ? Infinity : elapsed;
   const finish = () => {

@@ -1,0 +1,44 @@
+// Who shares a score with whom.
+
+/**
+ * Partners together, and everyone else alone.
+ * @param {Player[]} players @returns {Player[][]}
+ */
+export function sides(players) {
+  /** @type {Map<number | string, Player[]>} */
+  const found = new Map();
+  for (const player of players) {
+    const key = player.team ?? player.id;
+    found.set(key, [...(found.get(key) ?? []), player]);
+  }
+  return [...found.values()];
+}
+
+/** A member who has left stays on the score that they left with. @param {Player[]} side */
+export const sideScore = (side) => Math.max(...side.map(({ score }) => score));
+
+/** @param {View} view @param {Player | undefined} player */
+export const partnerOf = (view, player) =>
+  view.players.find(
+    ({ id, team, standing }) =>
+      team && team === player?.team && id !== player.id && standing !== "left",
+  );
+
+/** @param {View} view @param {Player} player */
+export const lacksPartner = (view, player) =>
+  Boolean(view.rules.teams) && player.standing !== "left" && !partnerOf(view, player);
+
+/**
+ * Whether someone else has the place in a team that `player` left. The seats run through the teams
+ * twice, and whoever takes a place is seated in the same run as the one who left it.
+ * @param {View} view @param {Player} player
+ */
+export function replaced({ players }, player) {
+  const teams = players.map(({ team }) => team ?? Infinity);
+  const second = teams.findIndex((team, seat) => team < teams[seat - 1]);
+  const run = players.indexOf(player) < second ? players.slice(0, second) : players.slice(second);
+  return (
+    player.standing === "left" &&
+    run.some(({ team, standing }) => team && team === player.team && standing !== "left")
+  );
+}
