@@ -1,7 +1,10 @@
 """axe-core finds nothing serious on any screen, and no screen is wider than the device."""
 
+import re
+
 import pytest
 from axe_playwright_python.async_playwright import Axe
+from playwright.async_api import expect
 
 from tests.web.browsers import DESKTOP, PHONE, link
 from tests.wire import play_until
@@ -15,6 +18,21 @@ PLAIN = """() => {
 }"""
 
 
+async def faults(person, text):
+    """What is wrong with the screen, once it shows `text`."""
+    await person.sees(text)
+    await person.page.evaluate(PLAIN)
+    options = {"resultTypes": ["violations"], "preload": False}
+    results = await Axe().run(person.page, options=options)
+    assert not await person.overflows(), text
+    return [
+        (text, violation["id"], node["html"], node["failureSummary"])
+        for violation in results.response["violations"]
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"][:2]
+    ]
+
+
 @pytest.mark.timeout(300)
 @pytest.mark.parametrize(
     ("device", "scheme", "players"), [(PHONE, "light", 12), (DESKTOP, "dark", 3)]
@@ -25,16 +43,7 @@ async def test_every_screen_is_accessible(server, visit, device, scheme, players
     page, findings = person.page, []
 
     async def check(text):
-        await person.sees(text)
-        await page.evaluate(PLAIN)
-        results = await Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
-        findings.extend(
-            (text, violation["id"], node["html"], node["failureSummary"])
-            for violation in results.response["violations"]
-            if violation["impact"] in ("serious", "critical")
-            for node in violation["nodes"][:2]
-        )
-        assert not await person.overflows(), text
+        findings.extend(await faults(person, text))
 
     async def check_dialog(button, text):
         await person.press(button)
@@ -69,3 +78,34 @@ async def test_every_screen_is_accessible(server, visit, device, scheme, players
     await page.get_by_role("link", name="Watch the replay").click()
     await check("Who will give")
     assert findings == []
+
+
+async def test_the_screens_of_party_are_accessible(server, visit):
+    ann, *_ = seats = await server.started(6, ruleset="party")
+    person = await visit(link(ann), **PHONE)
+    assert await faults(person, "Nobody sees their cards") == []
+    await ann.move()
+    await play_until(seats, "vote")
+    await ann.move()
+    await expect(person.heading).to_have_text("Now veto a card")
+    await person.choices.last.click()
+    assert await faults(person, "Veto card 6") == []
+    await play_until(seats, "clue", 2)
+    assert await faults(person, "You score") == []
+
+
+async def test_the_screens_of_team_are_accessible(server, visit):
+    ann, *_ = seats = await server.lobby(12, ruleset="team")
+    person = await visit(link(ann), color_scheme="dark", **PHONE)
+    assert await faults(person, "Choose partners") == []
+    await person.press("Choose partners", re.compile("^Bo$"))
+    assert await faults(person, "Who plays with Bo?") == []
+    await person.press("Done")
+    await ann.do("start_game")
+    await seats[1].move()
+    assert await faults(person, "whoever is first") == []
+    await play_until(seats, "clue", 2)
+    assert await faults(person, "Your team scores") == []
+    await person.press("Continue")
+    await ann.do("end_game")
+    assert await faults(person, "Play again") == []
