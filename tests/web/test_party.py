@@ -30,9 +30,9 @@ async def test_the_veto_follows_the_vote_and_the_reveal_explains_the_points(serv
     await person.press("Veto card 2")
 
     await expect(person.heading).to_have_text("Ann vetoed card 2")
-    await person.sees("You score 5: 6 votes on card 1, 5 count")
+    await person.sees("You score 5: Card 1 got 6 votes (max. 5)")
     await expect(person.page.locator(".tag")).to_have_text(["+5", "Veto", "+0", "+0"])
-    await expect(person.page.locator(".why small").filter(has_not_text="card 1")).to_have_text(
+    await expect(person.page.locator(".why small").filter(has_not_text="Card 1")).to_have_text(
         ["Card 2 was vetoed", "Card 2 was vetoed", "Alone on card 3", "Alone on card 4"]
     )
     await expect(person.page.locator(".truth, .goal")).to_have_count(0)

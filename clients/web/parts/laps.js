@@ -16,9 +16,9 @@ export function lapsSoFar(view, round) {
   for (const { event } of link.entries.slice(0, view.seq)) {
     if (event.standing === "seated") seated.add(event.player);
     if (event.type === "player_left") seated.delete(event.player);
-    // A late arrival owes only the laps that are left.
-    const fewest = seated.size && Math.min(...[...seated].map(turns));
     for (const { player } of event.dealt_in ?? []) {
+      // A late arrival owes only the laps that are left.
+      const fewest = seated.size && Math.min(...[...seated].map(turns));
       told.set(player, Math.max(turns(player), fewest));
       seated.add(player);
     }

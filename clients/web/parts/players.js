@@ -34,7 +34,7 @@ export function status(view, player, online) {
   if (view.phase !== "finished" && lacksPartner(view, player)) return ["seat.alone", "clock"];
   if (player.standing === "waiting") return ["seat.waiting", "clock"];
   if (view.phase === "finished") return null;
-  if (player.id === view.storyteller) return ["seat.storyteller", "book"];
+  if (player.id === view.storyteller && !player.done) return ["seat.storyteller", "book"];
   if (view.waiting_for.includes(player.id)) return ["seat.thinking", "more"];
   if (player.done) return ["seat.done", "check"];
   if (view.rules.teams && player.handed_in) return ["seat.handed_in", "cards"];

@@ -93,7 +93,12 @@ export function winners(view) {
   });
   const title = names ? t("wins", { names, n: view.winners.length }) : t("game_over");
   return [
-    h("div.prompt", null, h("h1", null, title), h("p", null, term("ending", view.ending))),
+    h(
+      "div.prompt",
+      { class: { long: view.winners.length > 3 } },
+      h("h1", null, title),
+      h("p", null, term("ending", view.ending)),
+    ),
     names && h("ol.steps", { class: { many: steps.length > 4 } }, steps),
   ];
 }
