@@ -10,8 +10,10 @@ class Timing(Struct, frozen=True, kw_only=True):
     host_away: float = 120
     # A bot's shortest pause. It takes up to three times as long, and longer for a clue.
     bot_pause: float = 1
-    # Between looks at Postgres for due games, other nodes' moves and their presence.
+    # Between looks at Postgres for due games and work, other nodes' moves and their presence.
     poll: float = 1
+    # A follower of the log may take over one event.
+    follower: float = 5
     # Between rounds of deleting the recordings that never became a clue.
     cleaning: float = 300
     # A game that nobody follows or asks about stays in memory.

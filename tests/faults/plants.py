@@ -1,11 +1,16 @@
 """`python -m tests.faults.plants NAME serve ...` runs a server with a bug to be found."""
 
 import asyncio
+import os
+import signal
 import sys
 
 from dixit_server.cli.main import main
+from dixit_server.followers.worker import Worker
 from dixit_server.history.draft import Draft
+from dixit_server.live import commands
 from dixit_server.live.game import LiveGame
+from dixit_server.store import work
 from dixit_server.store.appender import Appender
 
 
@@ -33,7 +38,30 @@ def no_deduplication():
     Draft.ack_for = lambda _self, _command: None
 
 
-PLANTS = {"early-ack": early_ack, "no-deduplication": no_deduplication}
+def die_at(owner, name, *, after):
+    """Be killed just before or after that step, if it concerns a rematch."""
+    step = getattr(owner, name)
+
+    async def fatal(*arguments):
+        concerned = "rematch" in repr(arguments).lower().replace("rematch=none", "")
+        result = None if concerned and not after else await step(*arguments)
+        if concerned:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return result
+
+    return lambda: setattr(owner, name, fatal)
+
+
+# Each gap between the steps of a rematch, in order.
+DEATHS = {
+    "before-the-append": die_at(Appender, "_commit", after=False),
+    "after-the-append": die_at(Appender, "_commit", after=True),
+    "after-the-claim": die_at(Worker, "_run", after=False),
+    "after-the-lobby": die_at(Worker, "_run", after=True),
+    "before-the-commit": die_at(work, "finish", after=True),
+    "before-the-ack": die_at(commands, "submit", after=True),
+}
+PLANTS = {"early-ack": early_ack, "no-deduplication": no_deduplication, **DEATHS}
 
 if __name__ == "__main__":
     PLANTS[sys.argv.pop(1)]()

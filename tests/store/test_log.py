@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from dixit_server.history.draft import Draft
 from dixit_server.rules.actions import Join
-from dixit_server.rules.decide import create
 from dixit_server.rules.settings import default_settings
 from dixit_server.store import games, migrate
 from dixit_server.store.appender import Appender
 from dixit_server.store.batches import Batches
 from dixit_server.store.opening import DatabaseError, open_database
 from dixit_server.store.rows import Head
+from dixit_server.store.work import Work
 
 
 def head_of(draft):
@@ -24,7 +24,7 @@ def head_of(draft):
 
 
 async def new_game(database, name):
-    draft = Draft.opening(create(name, default_settings("plain"), "00" * 32), 1)
+    draft = Draft.opening(name, default_settings("plain"))
     async with database.connection() as connection:
         assert await games.create(connection, head_of(draft), draft.rows)
     return draft.position
@@ -44,7 +44,7 @@ def flushes():
 
 @pytest.fixture
 def appender(database, flushes):
-    return Appender(database, lambda winners, _seconds: flushes.append(winners))
+    return Appender(database, lambda *_: [], lambda winners, _seconds: flushes.append(winners))
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,9 @@ async def test_an_unreadable_tail_fails_only_its_own_game(database):
 
 async def test_rival_nodes_in_opposite_orders_neither_deadlock_nor_both_win(database, database_url):
     async with open_database(database_url, patience=30) as other:
-        ours, theirs = (Appender(node, lambda *_: None) for node in (database, other))
+        ours, theirs = (
+            Appender(node, lambda *_: [], lambda *_: None) for node in (database, other)
+        )
         for attempt in range(5):
             positions = [await new_game(database, f"game{attempt}-{n}") for n in range(20)]
             won = await asyncio.gather(
@@ -149,3 +151,15 @@ async def test_a_database_newer_than_the_code_is_refused(database, database_url)
     await database.fetch("INSERT INTO dixit_migrations VALUES (999)")
     with pytest.raises(DatabaseError, match=r"version 999.*Upgrade"):
         await open_database(database_url).__aenter__()
+
+
+async def test_work_is_queued_by_the_appends_that_win_and_no_others(database):
+    def work_for(game, rows):
+        return [Work(game, row.entry.seq, row.entry.event.called, None) for row in rows]
+
+    appender = Appender(database, work_for, lambda *_: None)
+    one, two = [await new_game(database, name) for name in ("one", "two")]
+    appends = joining(one, "Ann"), joining(replace(two, at=7), "Bo")
+    assert await asyncio.gather(*(appender.append(*a) for a in appends)) == [True, False]
+    queued = await database.fetch("SELECT game_id, seq FROM follower_work ORDER BY seq")
+    assert [tuple(row) for row in queued] == [("one", 2), ("one", 3)]

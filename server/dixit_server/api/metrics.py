@@ -1,4 +1,4 @@
-"""Prometheus metrics. Labels are command types and error codes, so their number is bounded."""
+"""Prometheus metrics. Labels are names in the code, so their number is bounded."""
 
 import asyncio
 import time
@@ -24,6 +24,12 @@ class Metrics:
         games.set_function(lambda: len(registry.games))
         up = Gauge("dixit_database_up", "Whether Postgres last answered", registry=shown)
         up.set_function(lambda: registry.services.database.up_since is not None)
+        worker = registry.services.worker
+        waiting = Gauge("dixit_follower_work", "Events yet to be followed", registry=shown)
+        waiting.set_function(lambda: worker.waiting)
+        failed = Counter("dixit_follower_failures", "Failed runs", ["follower"], registry=shown)
+        failures = {name: failed.labels(name) for name in worker.followers}
+        worker.on_failure = lambda name: failures[name].inc()
         self._commit_seconds = Histogram(
             "dixit_commit_seconds", "Time to commit a batch", buckets=_SECONDS, registry=shown
         )

@@ -1,1 +1,1 @@
-"""A game's log as a value: its entries, tokens and due times, and drafts of more. No I/O."""
+"""A game's log as a value: its entries, tokens and due times, and drafts of more. No SQL."""

@@ -1,14 +1,17 @@
 """Events that are decided but not committed. Nobody hears of a draft unless it is."""
 
+import secrets
 from collections.abc import Mapping
 
 from dixit_protocol.v1 import PlayerId
+from dixit_server.clock import now_ms
 from dixit_server.history.log import Position
 from dixit_server.rules import events as e
 from dixit_server.rules.actions import Action
-from dixit_server.rules.decide import advance
+from dixit_server.rules.decide import advance, create
 from dixit_server.rules.evolve import evolve
 from dixit_server.rules.game import Game
+from dixit_server.rules.values import Settings
 from dixit_server.store.rows import Row
 
 CommandKey = tuple[PlayerId, str]
@@ -24,7 +27,9 @@ class Draft:
         self._acks: dict[CommandKey, int] = {}
 
     @classmethod
-    def opening(cls, created: e.GameCreated, now: int) -> "Draft":
+    def opening(cls, game_id: str, settings: Settings) -> "Draft":
+        """A new game, with a seed of its own."""
+        created, now = create(game_id, settings, secrets.token_hex(32)), now_ms()
         draft = cls(Position(evolve(None, created), now, now, now), {}, now)
         draft.rows.append(Row(e.Entry(1, now, created)))
         return draft

@@ -5,11 +5,9 @@ from msgspec.structs import replace
 
 from dixit_protocol import v1
 from dixit_protocol.v1 import Code, Command
-from dixit_server.clock import now_ms
 from dixit_server.history.draft import Draft
 from dixit_server.live.game import LiveGame
 from dixit_server.live.registry import Registry
-from dixit_server.live.seats import open_rematch
 from dixit_server.rules.actions import Move
 from dixit_server.rules.decide import decide
 from dixit_server.rules.refusal import Refusal
@@ -44,7 +42,10 @@ async def submit(
         return draft.act(move, command=key)
 
     # None means that the facts went stale while they were being gathered.
-    return await live.run(job) or await submit(registry, live, token, command_id, command)
+    seq = await live.run(job) or await submit(registry, live, token, command_id, command)
+    if isinstance(command, v1.Rematch) and (rematch := live.log.game.rematch):
+        await registry.services.worker.exists(rematch)  # The ack says that it can be opened.
+    return seq
 
 
 async def _with_facts(registry: Registry, live: LiveGame, move: Move[Command]) -> Move[Command]:
@@ -66,10 +67,6 @@ async def _with_facts(registry: Registry, live: LiveGame, move: Move[Command]) -
         case v1.Leave():
             return replace(move, online=(await registry.peers.crowd(live)).online)
         case v1.Rematch():
-            await live.catch_up()
-            decide(live.log.game, move, now_ms())
-            return replace(
-                move, rematch=await open_rematch(registry, live.log.position, move.player)
-            )
+            return replace(move, rematch=registry.issuer.game_id("rematch", game.id, move.player))
         case _:
             return move

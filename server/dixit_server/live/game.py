@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from dixit_server.clock import now_ms
 from dixit_server.decks.catalog import Catalog
+from dixit_server.followers.worker import Worker
 from dixit_server.history import schedule
 from dixit_server.history.draft import Draft
 from dixit_server.history.keys import no_such_game
@@ -36,6 +37,7 @@ class Services(Struct, frozen=True):
     database: Database
     appender: Appender
     tails: Batches[tuple[str, int], list[Row]]
+    worker: Worker
     catalog: Catalog
     timing: Timing
 
@@ -127,6 +129,16 @@ class LiveGame:
             self._worker = None
 
     async def _settle(self, jobs: list[Job[Any]]) -> list[Any]:
+        """Run the jobs, in order, on one draft, and return each one's result or exception.
+
+        - Only `_work` calls this, one call at a time, and nothing else changes the log.
+        - The log holds committed events only. A draft enters it after its append has won.
+        - No outcome is returned from a state that was stale when the jobs were queued. A winning
+          append proves the state current. With nothing to append, a read of the tail has to.
+        - A draft that loses is dropped, outcomes and all, and the jobs run again on what won. So
+          each further pass follows someone else's commit.
+        - If this raises, the log is at worst behind Postgres, which the next call finds out.
+        """
         current = self.updates is None and await self._read()
         while True:
             log = self.log
@@ -155,6 +167,9 @@ class LiveGame:
                 log.replay(rows[1:])
                 return len(rows) > 1
         rows = await games.read(self._services.database, self.id)
+        # Clients hear of a rematch from the old game's log, perhaps before its lobby is stored.
+        if not rows and await self._services.worker.exists(self.id):
+            rows = await games.read(self._services.database, self.id)
         if self.updates is not None:
             logger.warning("history_changed" if rows else "game_gone", game=self.id)
         self.updates = Updates(Log(rows)) if rows else None

@@ -10,6 +10,7 @@ import structlog
 
 from dixit_server.clock import now_ms
 from dixit_server.decks.catalog import Catalog
+from dixit_server.followers.worker import Worker
 from dixit_server.history import schedule
 from dixit_server.history.keys import Issuer, checked_game_id
 from dixit_server.live.game import LiveGame, Services
@@ -35,9 +36,10 @@ class Registry:
     def __init__(
         self, database: Database, catalog: Catalog, issuer: Issuer, timing: Timing
     ) -> None:
-        appender = Appender(database, self._committed)
+        worker = Worker(database, timing)
+        appender = Appender(database, worker.work_for, self._committed)
         tails = Batches(partial(stored.tails, database))
-        self.services = Services(database, appender, tails, catalog, timing)
+        self.services = Services(database, appender, tails, worker, catalog, timing)
         self.issuer = issuer
         self.games: dict[str, LiveGame] = {}
         self.peers = Peers(database, self.games, timing)
@@ -131,7 +133,12 @@ async def open_registry(database: Database, timing: Timing) -> AsyncIterator[Reg
         database, await Catalog.open(database), Issuer(await stored.server_key(database)), timing
     )
     await registry.peers.exchange()
-    steps = (registry.sweep, registry.tidy, registry.peers.exchange)
+    steps = (
+        registry.sweep,
+        registry.tidy,
+        registry.peers.exchange,
+        registry.services.worker.follow,
+    )
     tasks = [asyncio.create_task(_every(timing.poll, step)) for step in steps]
     tasks.append(asyncio.create_task(_every(timing.cleaning, registry.clean)))
     tasks += [

@@ -1,31 +1,21 @@
-"""Hands out seats: new games, joins, fresh tokens and rematches.
+"""Hands out seats: new games, joins and fresh tokens.
 
 A token is derived from the request and its Idempotency-Key, so a retry arrives at the token that
 the log already knows, and no key needs storing.
 """
 
-import secrets
-
-import structlog
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from dixit_protocol import v1
 from dixit_protocol.v1 import CreateGame, JoinGame, PlayerId, Seat, SettingsChange
-from dixit_server.clock import now_ms
-from dixit_server.history import schedule
 from dixit_server.history.draft import Draft
 from dixit_server.history.keys import hashed, nonce
-from dixit_server.history.log import Position
 from dixit_server.live.game import LiveGame
 from dixit_server.live.registry import Registry
-from dixit_server.rules.actions import Action, Join, Move, ReissueToken
-from dixit_server.rules.decide import create
+from dixit_server.rules.actions import Action, Join, ReissueToken
 from dixit_server.rules.settings import changed, default_settings
-from dixit_server.rules.values import FIRST_RULESETS, Settings
+from dixit_server.rules.values import FIRST_RULESETS
 from dixit_server.store import games
-
-logger = structlog.get_logger()
 
 
 async def create_game(registry: Registry, request: CreateGame, idempotency_key: str | None) -> Seat:
@@ -37,9 +27,10 @@ async def create_game(registry: Registry, request: CreateGame, idempotency_key: 
         change = request.settings or SettingsChange()
         if change.deck is not UNSET:
             change = replace(change, deck=(await catalog.choose(change.deck)).id)
-        draft = _opening(game_id, changed(default_settings(catalog.built_in), change))
+        draft = Draft.opening(game_id, changed(default_settings(catalog.built_in), change))
         draft.act(_joining(request, draft.game.rules.id), token_hash=hashed(token))
-        await _store(registry, draft)
+        async with database.connection() as connection:
+            await registry.services.worker.create_game(connection, draft)
     live = await registry.get(game_id)
     return Seat(game=game_id, player=live.log.position.keys.seat_of(hashed(token)), token=token)
 
@@ -65,26 +56,6 @@ async def reissue_token(
     return await live.run(job)
 
 
-async def open_rematch(registry: Registry, old: Position, host: PlayerId) -> str:
-    """Seat the same players in a new game, if that is not done yet, and return its id."""
-    game_id, settings = registry.issuer.game_id("rematch", old.game.id), old.game.settings
-    draft = _opening(game_id, replace(settings, locked=False))
-    present = old.game.present()
-    first = [player.id for player in present].index(host)
-    # People first, so that no bot takes a name or a colour that one of them had.
-    for player in sorted(present[first:] + present[:first], key=lambda player: player.bot):
-        if player.bot:
-            draft.act(Move(draft.game.people()[0].id, v1.AddBot()))
-        else:
-            again = Join(player.name, player.color, player.rulesets)
-            draft.act(again, token_hash=old.keys.current[player.id])
-    if settings.locked:
-        lock = v1.ChangeSettings(settings=SettingsChange(locked=True))
-        draft.act(Move(draft.game.people()[0].id, lock))
-    await _store(registry, draft)
-    return game_id
-
-
 def _joining(request: CreateGame | JoinGame, *chosen: str) -> Join:
     rulesets = (*FIRST_RULESETS, *chosen) if request.rulesets is None else request.rulesets
     return Join(request.name, request.color, rulesets)
@@ -95,14 +66,3 @@ def _grant(draft: Draft, token: str, action: Action) -> Seat:
     if token_hash not in draft.position.keys.issued:
         draft.act(action, token_hash=token_hash)
     return Seat(game=draft.game.id, player=draft.position.keys.seat_of(token_hash), token=token)
-
-
-def _opening(game_id: str, settings: Settings) -> Draft:
-    return Draft.opening(create(game_id, settings, secrets.token_hex(32)), now_ms())
-
-
-async def _store(registry: Registry, draft: Draft) -> None:
-    head = schedule.head_of(draft.position, registry.services.timing)
-    async with registry.services.database.connection() as connection:
-        if await games.create(connection, head, draft.rows):
-            logger.info("game_created", game=draft.game.id, ruleset=draft.game.rules.id)

@@ -32,6 +32,14 @@ def pairs(players: Sequence[Player]) -> list[list[Player]]:
     return [members for team, members in teams.items() if team and len(members) == 2]
 
 
+def kept_together(players: Sequence[Player]) -> list[Player]:
+    """A seat order in which `opposite` gives everyone who has a partner the same one again."""
+    whole = pairs(players)
+    alone = [player for player in players if all(player not in pair for pair in whole)]
+    half = (len(alone) + 1) // 2
+    return [*(a for a, _ in whole), *alone[:half], *(b for _, b in whole), *alone[half:]]
+
+
 def team_of(game: Game, player: PlayerId) -> list[PlayerId]:
     return [p.id for p in game.players.values() if p.team == game.players[player].team]
 

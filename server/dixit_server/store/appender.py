@@ -1,4 +1,12 @@
-"""Group commit: many games' appends in one statement."""
+"""Group commit: many games' appends in one statement.
+
+- A game has one append outstanding at most, so it is in a batch once.
+- An append is all or nothing: its events, its head row and its followers' work.
+- True means committed. False means that the head was elsewhere, and nothing was written.
+- After Unavailable the rows may yet appear. But they and any later attempt from the same state
+  expect the same head, so one of them wins at most.
+- One batch is in flight at a time. Whatever queues meanwhile is the next, and no timer delays it.
+"""
 
 import asyncio
 import time
@@ -6,11 +14,17 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
+from dixit_server.store import work
 from dixit_server.store.batches import Batches
 from dixit_server.store.database import Database
 from dixit_server.store.rows import Head, Row, as_json
 
 _APPEND = f"SELECT append_events({', '.join(f'${n}' for n in range(1, 17))})"
+# Few events have followers, and only their batches pay for this.
+_APPEND_WITH_WORK = f"""
+WITH won (ids) AS ({_APPEND}), queued AS ({work.insertion(17, "SELECT unnest(ids) FROM won")})
+SELECT ids FROM won
+"""
 
 
 class _Append(Struct):
@@ -22,7 +36,13 @@ class _Append(Struct):
 class Appender:
     """`on_commit` hears which games each commit advanced, and how many seconds it took."""
 
-    def __init__(self, database: Database, on_commit: Callable[[list[str], float], None]) -> None:
+    def __init__(
+        self,
+        database: Database,
+        work_for: Callable[[str, Sequence[Row]], list[work.Work]],
+        on_commit: Callable[[list[str], float], None],
+    ) -> None:
+        self._work_for = work_for
         self._database = database
         self._on_commit = on_commit
         self._batches = Batches(self._commit)
@@ -30,11 +50,7 @@ class Appender:
     def append(
         self, expected: tuple[int, int], head: Head, rows: Sequence[Row]
     ) -> asyncio.Future[bool]:
-        """Commit `rows` if the game's last `(seq, at)` is still `expected`, and say whether it was.
-
-        A game may have one append outstanding. After Unavailable the rows may yet appear; but they
-        and any later attempt expect the same head, so at most one of them ever wins.
-        """
+        """Commit `rows` if the game's last `(seq, at)` is still `expected`, and say if it was."""
         return self._batches.ask(_Append(expected, head, rows))
 
     async def close(self) -> None:
@@ -42,8 +58,11 @@ class Appender:
 
     async def _commit(self, batch: list[_Append]) -> list[bool]:
         began = time.perf_counter()
+        sql, columns = _APPEND, _columns(batch)
+        if due := [task for a in batch for task in self._work_for(a.head.game.id, a.rows)]:
+            sql, columns = _APPEND_WITH_WORK, columns + work.columns(due)
         async with self._database.connection(for_appends=True) as connection:
-            winners: list[str] = await connection.fetchval(_APPEND, *_columns(batch))
+            winners: list[str] = await connection.fetchval(sql, *columns)
         self._on_commit(winners, time.perf_counter() - began)
         won = set(winners)
         return [append.head.game.id in won for append in batch]

@@ -79,7 +79,7 @@ class Database:
                 held = await pool.acquire()
                 yield held
         except STATEMENT_ERRORS as error:
-            error.detail = None  # It may quote a row, hands and all, and errors get logged.
+            forget_row(error)
             raise
         except (*LINK_ERRORS, AttributeError, asyncio.CancelledError) as error:
             # That is how asyncpg fails on a connection that is cut between two steps of a query.
@@ -176,6 +176,12 @@ class Database:
             await asyncio.wait([self._probe])
         for pool, _ in (self._readers, self._writer):
             pool.terminate()
+
+
+def forget_row(error: Exception) -> None:
+    """Postgres's detail may quote a row, hands and all, and errors get logged."""
+    if isinstance(error, asyncpg.PostgresError):
+        error.detail = None
 
 
 async def _keep(_connection: object) -> None:

@@ -6,10 +6,11 @@ import msgspec
 
 from dixit_protocol.v1 import GameSummary, Status
 from dixit_server.rules.events import Entry
+from dixit_server.store import work
 from dixit_server.store.database import Connection, Database
 from dixit_server.store.rows import Head, Row, as_json, decode_event
 
-_CREATE = """
+_CREATE = f"""
 WITH head AS (
     INSERT INTO games (id, seq, at, created_at, due_at, status, listed, summary)
     VALUES ($1, $2, $3, $4, $5, $6, $7, $8::text::json)
@@ -20,7 +21,7 @@ WITH head AS (
     SELECT head.id, seq, at, body::json, player, command_id, token_hash
     FROM head, unnest($9::int[], $10::bigint[], $11::text[], $12::text[], $13::text[], $14::bytea[])
         AS new (seq, at, body, player, command_id, token_hash)
-)
+), queued AS ({work.insertion(15, "SELECT id FROM head")})
 SELECT EXISTS (SELECT FROM head)
 """
 
@@ -62,7 +63,9 @@ WHERE due_at <= $1 AND (due_at, id) > ($2, $3) ORDER BY due_at, id LIMIT $4
 NEWEST = (2**62, "")
 
 
-async def create(connection: Connection, head: Head, rows: Sequence[Row]) -> bool:
+async def create(
+    connection: Connection, head: Head, rows: Sequence[Row], to_follow: Sequence[work.Work] = ()
+) -> bool:
     """Store a whole new game. Returns False, changing nothing, if its id is taken."""
     created: bool = await connection.fetchval(
         _CREATE,
@@ -74,11 +77,12 @@ async def create(connection: Connection, head: Head, rows: Sequence[Row]) -> boo
         [row.player for row in rows],
         [row.command_id for row in rows],
         [row.token_hash for row in rows],
+        *work.columns(to_follow),
     )
     return created
 
 
-async def read(database: Database, game: str) -> list[Row]:
+async def read(database: Database | Connection, game: str) -> list[Row]:
     """All of a game's rows; none if there is no such game."""
     return [_row(*columns) for columns in await database.fetch(_READ, game)]
 

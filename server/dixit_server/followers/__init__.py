@@ -1,0 +1,1 @@
+"""Followers of the log: what happens because an event was stored, once, on any node."""

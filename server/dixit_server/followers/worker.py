@@ -1,0 +1,106 @@
+"""Does the followers' work. Every node runs one, and any of them may do any of it.
+
+A row of work is claimed, followed and deleted in one transaction. So if a node dies at any point,
+either all of that has happened or the row is free for another.
+"""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import structlog
+
+from dixit_protocol.v1 import Code
+from dixit_server.followers.follower import Follower, Occasion
+from dixit_server.followers.rematch import REMATCH
+from dixit_server.history import schedule
+from dixit_server.history.draft import Draft
+from dixit_server.history.log import Log
+from dixit_server.rules.refusal import Refusal
+from dixit_server.store import games, work
+from dixit_server.store.database import Connection, Database, forget_row
+from dixit_server.store.rows import Row
+from dixit_server.store.work import Work
+from dixit_server.timing import Timing
+
+FOLLOWERS: tuple[Follower[Any], ...] = (REMATCH,)
+
+logger = structlog.get_logger()
+
+# How often, and how far apart, to look whether another worker has made a game that it is making.
+_LOOKS, _SECONDS_APART = 40, 0.05
+
+
+class Worker:
+    def __init__(self, database: Database, timing: Timing) -> None:
+        self._database, self._timing = database, timing
+        self.followers = {follower.name: follower for follower in FOLLOWERS}
+        self._followed = tuple(follower.follows for follower in FOLLOWERS)
+        # Rows of work, for all nodes, at the last look.
+        self.waiting = 0
+        # Hears the name of a follower that has failed.
+        self.on_failure: Callable[[str], None] = lambda _name: None
+
+    def work_for(self, game: str, rows: Sequence[Row]) -> list[Work]:
+        return [
+            Work(game, row.entry.seq, follower.name, follower.creates(event))
+            for row in rows
+            if isinstance(event := row.entry.event, self._followed)
+            for follower in self.followers.values()
+            if isinstance(event, follower.follows)
+        ]
+
+    async def create_game(self, connection: Connection, draft: Draft) -> None:
+        """Store a new game and the work that its events call for, unless its id is taken."""
+        game, head = draft.game, schedule.head_of(draft.position, self._timing)
+        if await games.create(connection, head, draft.rows, self.work_for(game.id, draft.rows)):
+            logger.info("game_created", game=game.id, ruleset=game.rules.id)
+
+    async def follow(self) -> None:
+        """Do all that is due."""
+        self.waiting = await work.waiting(self._database)
+        while self.waiting and await self._take_one():
+            pass
+
+    async def exists(self, game: str) -> bool:
+        """Whether there is such a game. One that a follower has yet to create is created now."""
+        for _ in range(_LOOKS):
+            exists, promised = await work.outlook(self._database, game)
+            if exists or not promised:
+                return exists
+            if not await self._take_one(creating=game):
+                await asyncio.sleep(_SECONDS_APART)
+        raise Refusal(Code.UNAVAILABLE, "That game is still being set up.", retry_after=1)
+
+    async def _take_one(self, creating: str | None = None) -> bool:
+        """Returns False if there was nothing to claim. A later release's work is left to it."""
+        seconds = self._timing.follower
+        # The follower's own limit comes first, or a slow one would pass for an outage.
+        async with (
+            self._database.connection(patience=2 * seconds) as connection,
+            connection.transaction(),
+        ):
+            claimed = await work.claim(connection, list(self.followers), creating)
+            if claimed is None:
+                return False
+            try:
+                async with connection.transaction(), asyncio.timeout(seconds):
+                    await self._run(connection, claimed)
+            except Exception as error:  # noqa: BLE001
+                # If the link is at fault, this fails too, and the follower is not blamed.
+                await work.put_off(connection, claimed, self._timing.poll)
+                self._report(claimed, error)
+            else:
+                await work.finish(connection, claimed)
+            return True
+
+    async def _run(self, connection: Connection, claimed: Work) -> None:
+        log = Log((await games.read(connection, claimed.game))[: claimed.seq])
+        occasion = Occasion(log, connection, partial(self.create_game, connection))
+        await self.followers[claimed.follower].run(log.entries[-1].event, occasion)
+
+    def _report(self, failed: Work, error: Exception) -> None:
+        forget_row(error)
+        logger.error("follower_failed", follower=failed.follower, game=failed.game, exc_info=error)
+        self.on_failure(failed.follower)

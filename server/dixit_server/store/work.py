@@ -1,0 +1,80 @@
+"""The work that followers of the log have still to do."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dixit_server.store.database import Connection, Database
+
+_CLAIM = """
+SELECT game_id, seq, follower, creates FROM follower_work
+WHERE due_at <= now() AND follower = ANY ($1::text[]) {}
+ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED
+"""
+
+_ROW = "(game_id, seq, follower) = ($1, $2, $3)"
+
+_PUT_OFF = f"""
+UPDATE follower_work SET failures = failures + 1,
+    due_at = clock_timestamp() + make_interval(secs => $4 * 2 ^ least(failures, 10))
+WHERE {_ROW}
+"""
+
+_OUTLOOK = """
+SELECT EXISTS (SELECT FROM games WHERE id = $1),
+    EXISTS (SELECT FROM follower_work WHERE creates = $1)
+"""
+
+
+class Work(NamedTuple):
+    game: str
+    seq: int
+    follower: str
+    creates: str | None
+
+
+def insertion(first: int, games: str) -> str:
+    """A part for the statement that appends: the work of those `games` that it does append to.
+
+    Its parameters are `columns`, numbered from `first`.
+    """
+    return f"""
+    INSERT INTO follower_work (game_id, seq, follower, creates)
+    SELECT * FROM unnest(
+        ${first}::text[], ${first + 1}::int[], ${first + 2}::text[], ${first + 3}::text[]
+    ) AS new (game_id, seq, follower, creates)
+    WHERE game_id IN ({games})
+    """
+
+
+def columns(work: Sequence[Work]) -> list[tuple[object, ...]]:
+    return [*zip(*work, strict=True)] or [()] * len(Work._fields)
+
+
+async def waiting(database: Database) -> int:
+    return int(await database.value("SELECT count(*) FROM follower_work"))
+
+
+async def outlook(database: Database, game: str) -> tuple[bool, bool]:
+    """Whether a game exists, and whether a follower is to create it, both at one instant."""
+    ((exists, promised),) = await database.fetch(_OUTLOOK, game)
+    return exists, promised
+
+
+async def claim(
+    connection: Connection, followers: Sequence[str], creating: str | None
+) -> Work | None:
+    """Lock the oldest due row that nobody else holds, until the transaction ends."""
+    if creating is None:
+        row = await connection.fetchrow(_CLAIM.format(""), followers)
+    else:
+        row = await connection.fetchrow(_CLAIM.format("AND creates = $2"), followers, creating)
+    return None if row is None else Work(*row)
+
+
+async def finish(connection: Connection, work: Work) -> None:
+    await connection.execute(f"DELETE FROM follower_work WHERE {_ROW}", *work[:3])
+
+
+async def put_off(connection: Connection, work: Work, seconds: float) -> None:
+    """By `seconds` after the first failure, and twice as long after each of the next ten."""
+    await connection.execute(_PUT_OFF, *work[:3], seconds)
