@@ -10,6 +10,7 @@ from aiohttp import web
 from msgspec import Meta, Struct
 
 from dixit_protocol import v1
+from dixit_server.api.specs.documents import ENDPOINTS
 from dixit_server.api.specs.openapi import openapi
 from dixit_server.rules import bounds
 from dixit_server.store import migrate
@@ -123,13 +124,13 @@ def served(spec, without=None):
     ],
 )
 def test_routes(change, words):
-    spec = copy.deepcopy(openapi())
+    spec = copy.deepcopy(openapi(ENDPOINTS))
     change(spec["paths"][EVENTS]["get"])
-    must_find(breaks(served(openapi()), served(spec)), words)
+    must_find(breaks(served(openapi(ENDPOINTS)), served(spec)), words)
 
 
 def test_a_route_that_is_documented_but_not_served_is_gone():
-    whole, less = served(openapi()), served(openapi(), without=EVENTS)
+    whole, less = served(openapi(ENDPOINTS)), served(openapi(ENDPOINTS), without=EVENTS)
     assert breaks(whole, less) == ["GET /v1/games/{}/events is gone"]
     assert breaks(less, whole) == []
 

@@ -6,27 +6,27 @@ from yarl import URL
 
 from dixit_protocol.v1 import bodies
 from dixit_protocol.v1.codec import decode
-from dixit_server.api.routes.decks import deck_routes
-from dixit_server.rules.refusal import Refusal
+from dixit_server.api.node import NODE
+from dixit_server.api.problems import guard
+from dixit_server.api.route import endpoints_in
+from dixit_server.api.routes import decks
 from tests.decks.samples import deck_of
 
 TRIP = deck_of("Été 2024", b"picture")
 
 
 @pytest.fixture
-async def client(aiohttp_client, catalog):
+def catalog(server):
+    return server.node.registry.services.catalog
+
+
+@pytest.fixture
+async def client(aiohttp_client, server, catalog):
     """The routes under a sub-path, as behind a proxy."""
-
-    @web.middleware
-    async def refusals(request, handler):
-        try:
-            return await handler(request)
-        except Refusal as refusal:
-            return web.Response(status=refusal.code.status, text=refusal.code)
-
     await catalog.add(*TRIP)
-    inner, outer = web.Application(middlewares=[refusals]), web.Application()
-    inner.add_routes(deck_routes(catalog))
+    inner, outer = web.Application(middlewares=[guard]), web.Application()
+    inner[NODE] = server.node
+    inner.add_routes(endpoint.served() for endpoint in endpoints_in(decks))
     outer.add_subapp("/play", inner)
     return await aiohttp_client(outer)
 
@@ -47,7 +47,7 @@ async def test_only_an_exact_id_is_cached_for_ever_and_outlives_retirement(clien
     assert [(await client.get(path)).status for path in (exact, named)] == [200, 404]
 
 
-async def test_a_picture_is_found_from_its_deck_and_then_needs_no_database(client, database):
+async def test_a_picture_is_found_from_its_deck_and_then_needs_no_database(client, server):
     reply = await client.get("/play/v1/decks/ete-2024")
     [card] = decode(await reply.read(), bodies.Deck).cards
     path = reply.url.join(URL(card.image)).path
@@ -55,7 +55,7 @@ async def test_a_picture_is_found_from_its_deck_and_then_needs_no_database(clien
     assert (await picture.read(), picture.content_type) == (b"picture", "image/webp")
     assert "immutable" in picture.headers["Cache-Control"]
 
-    await database.value("DROP TABLE pictures")
+    await server.node.registry.services.database.value("DROP TABLE pictures")
     for held, status in {picture.headers["ETag"]: 304, '"other"': 200}.items():
         assert (await client.get(path, headers={"If-None-Match": f"W/{held}"})).status == status
 
@@ -69,7 +69,7 @@ async def test_what_is_not_there_is_not_found(client):
         f"pictures/{0:032}.webp",
     ):
         reply = await client.get(URL(f"/play/v1/{path}", encoded=True))
-        assert (reply.status, await reply.text()) == (404, "not_found")
+        assert (reply.status, (await reply.json())["code"]) == (404, "not_found")
 
 
 @pytest.mark.parametrize("coding", ["gzip", "identity"])

@@ -40,6 +40,10 @@ async def test_openapi_has_exactly_the_routes_of_the_app(database):
     assert {r for r in routes if r[0] != "HEAD" and public.fullmatch(r[1])} == OPERATIONS.keys()
 
 
+def test_every_route_has_a_summary():
+    assert all(operation["summary"] for operation in OPERATIONS.values())
+
+
 def test_the_first_server_follows_the_document_under_a_sub_path():
     fetched = URL("https://example.org/games/dixit/v1/openapi.json")
     base = fetched.join(URL(document("openapi.json")["servers"][0]["url"]))

@@ -11,11 +11,8 @@ from aiohttp import web
 from dixit_server.api.node import NODE, Node
 from dixit_server.api.options import Options
 from dixit_server.api.problems import add_headers, guard
-from dixit_server.api.routes import playing, service, sounds, watching
-from dixit_server.api.routes.decks import deck_routes
 from dixit_server.api.routes.pages import page_routes
-from dixit_server.api.sockets import conversation
-from dixit_server.api.specs.documents import spec_routes
+from dixit_server.api.specs.documents import ENDPOINTS
 from dixit_server.live.registry import open_registry
 from dixit_server.store.database import Database
 
@@ -33,10 +30,7 @@ async def open_app(database: Database, options: Options) -> AsyncIterator[web.Ap
     async with open_registry(database, options.timing) as registry:
         app = web.Application(middlewares=[guard], handler_args=HANDLER_ARGS)
         node = app[NODE] = Node(registry, options)
-        for module in (playing, watching, conversation, sounds, service):
-            app.add_routes(module.routes)
-        app.add_routes(deck_routes(registry.services.catalog))
-        app.add_routes(spec_routes())
+        app.add_routes(endpoint.served() for endpoint in ENDPOINTS)
         app.add_routes(page_routes())
         app.on_response_prepare.append(add_headers)
         app.on_shutdown.append(_drain)

@@ -1,4 +1,4 @@
-"""What happens around every request: limits, CORS, and errors as RFC 9457 problems."""
+"""What happens around every request: CORS, and errors as RFC 9457 problems."""
 
 import math
 from http import HTTPStatus
@@ -8,14 +8,15 @@ from aiohttp.typedefs import Handler
 
 from dixit_protocol.v1 import Code, Problem, encode
 from dixit_server.api.node import NODE
+from dixit_server.api.specs.documents import ENDPOINTS
 from dixit_server.rules.refusal import Refusal
 
+_ROUTES = [endpoint.route for endpoint in ENDPOINTS]
+_HEADERS = [each["name"] for r in _ROUTES for each in r.parameters if each["in"] == "header"]
 # There are no cookies, so a page from any origin can do only what its tokens allow.
 _PREFLIGHT = {
-    "Access-Control-Allow-Methods": "GET, HEAD, POST",
-    "Access-Control-Allow-Headers": (
-        "Authorization, Content-Type, Creation-Key, Idempotency-Key, If-None-Match, Range"
-    ),
+    "Access-Control-Allow-Methods": ", ".join(sorted({"HEAD", *(r.method for r in _ROUTES)})),
+    "Access-Control-Allow-Headers": ", ".join(sorted({"Authorization", "Content-Type", *_HEADERS})),
     "Access-Control-Max-Age": "86400",
 }
 _EVERY_REPLY = {
@@ -33,8 +34,6 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
             return web.Response(status=204, headers=_PREFLIGHT)
-        if request.path.startswith(("/v1/games", "/v1/decks")):
-            node.limiter.requests.take(node.limiter.address(request))
         return await handler(request)
     except web.HTTPMethodNotAllowed as error:
         allowed = error.headers["Allow"]

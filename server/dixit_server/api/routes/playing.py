@@ -5,23 +5,46 @@ import hmac
 from aiohttp import web
 from msgspec.json import Decoder
 
-from dixit_protocol.v1 import Accepted, Code, CommandRequest, CreateGame, JoinGame
+from dixit_protocol.v1 import Accepted, Code, CommandRequest, CreateGame, JoinGame, Seat
 from dixit_server.api import reading
 from dixit_server.api.node import NODE
+from dixit_server.api.parameters import (
+    GAME,
+    IDEMPOTENCY_KEY,
+    parameter,
+)
 from dixit_server.api.reading import reply
+from dixit_server.api.route import Route
 from dixit_server.history.keys import hashed
 from dixit_server.live import seats
 from dixit_server.rules.refusal import Refusal
 
-routes = web.RouteTableDef()
-
 _CREATE, _JOIN, _COMMAND = Decoder(CreateGame), Decoder(JoinGame), Decoder(CommandRequest)
+_CREATION_KEY = parameter(
+    "header",
+    "Creation-Key",
+    "The operator's key, needed if `/v1/info` says `creation_key_required`.",
+)
+_ANY_NEWCOMER = "unavailable bad_text unknown_color token_revoked ruleset_unsupported"
+_NEVER_FOR_A_COMMAND = (
+    "unsupported_protocol hello_expected upgrade_required not_found method_not_allowed "
+    "history_changed creation_key_required game_not_over game_locked name_taken bad_sound"
+)
 
 
-@routes.post("/v1/games")
+@Route(
+    "POST /v1/games",
+    id="createGame",
+    tag="playing",
+    counts_as="creation",
+    parameters=(IDEMPOTENCY_KEY, _CREATION_KEY),
+    takes=CreateGame,
+    replies={201: ("Your seat.", Seat)},
+    refusals=f"{_ANY_NEWCOMER} creation_key_required unknown_deck unknown_ruleset",
+)
 async def create_game(request: web.Request) -> web.Response:
+    """Create a game, and host it."""
     node = request.app[NODE]
-    node.limiter.creations.take(node.limiter.address(request))
     wanted, given = node.options.creation_key, request.headers.get("Creation-Key", "")
     if wanted is not None and not hmac.compare_digest(hashed(given), hashed(wanted)):
         message = (
@@ -34,23 +57,66 @@ async def create_game(request: web.Request) -> web.Response:
     )
 
 
-@routes.post("/v1/games/{game}/players")
+@Route(
+    "POST /v1/games/{game}/players",
+    id="joinGame",
+    tag="playing",
+    counts_as="request",
+    parameters=(GAME, IDEMPOTENCY_KEY),
+    takes=JoinGame,
+    replies={201: ("Your seat.", Seat)},
+    refusals=f"{_ANY_NEWCOMER} game_not_found game_over game_full game_locked limit_reached "
+    "name_taken color_taken",
+)
 async def join_game(request: web.Request) -> web.Response:
+    """Take a seat.
+
+    In a running game you are dealt in at the next round.
+    """
     asked, key = await reading.body(request, _JOIN), reading.idempotency_key(request)
     live = await reading.live_game(request, current=False)
     return reply(await seats.join(request.app[NODE].registry, live, asked, key), 201)
 
 
-@routes.post("/v1/games/{game}/players/{player}/token")
+@Route(
+    "POST /v1/games/{game}/players/{player}/token",
+    id="reissueToken",
+    tag="playing",
+    counts_as="request",
+    token="required",
+    parameters=(GAME, parameter("path", "player", "A seat's id.", example="p2"), IDEMPOTENCY_KEY),
+    replies={201: ("The seat, with its new token.", Seat)},
+    refusals="unavailable game_not_found malformed not_host not_seated game_over limit_reached "
+    "unknown_player wrong_player",
+)
 async def reissue_token(request: web.Request) -> web.Response:
+    """Give a seat a fresh token.
+
+    For the seat's owner, or the host. The old token stops working.
+    """
     live = await reading.live_game(request, current=False)
     token, key = reading.required_token(request), reading.idempotency_key(request)
     registry, player = request.app[NODE].registry, request.match_info["player"]
     return reply(await seats.reissue_token(registry, live, token, player, key), 201)
 
 
-@routes.post("/v1/games/{game}/commands")
+@Route(
+    "POST /v1/games/{game}/commands",
+    id="sendCommand",
+    tag="playing",
+    counts_as="request",
+    token="required",
+    parameters=(GAME,),
+    takes=CommandRequest,
+    replies={200: ("The command is stored.", Accepted)},
+    refusals=" ".join(set(Code) - set(_NEVER_FOR_A_COMMAND.split())),
+)
 async def send_command(request: web.Request) -> web.Response:
+    """Send a command.
+
+    After `unavailable`, `internal` or no answer, the outcome is unknown: send the same command with
+    the same `id`. It counts once.
+    """
     node = request.app[NODE]
     asked = await reading.body(request, _COMMAND)
     live = await reading.live_game(request, current=False)

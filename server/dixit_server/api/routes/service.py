@@ -9,23 +9,41 @@ from dixit_protocol import SUPPORTED_PROTOCOLS
 from dixit_protocol.v1 import Code, Color, Info, Limits, Ruleset
 from dixit_server.api.node import NODE
 from dixit_server.api.options import FRAME_BYTES, Options
+from dixit_server.api.parameters import (
+    TEXT,
+)
 from dixit_server.api.reading import reply
+from dixit_server.api.route import Route
 from dixit_server.clock import now_ms
 from dixit_server.rules import bounds
 from dixit_server.rules.refusal import Refusal
 from dixit_server.rules.variants import VARIANTS
 from dixit_server.rules.wire import public
 
-routes = web.RouteTableDef()
-
 try:
     VERSION = version("dixit-server")
 except PackageNotFoundError:
     VERSION = "unknown"
 
+_HEALTH = {
+    "application/json": {
+        "title": "Health",
+        "type": "object",
+        "properties": {"status": {"type": "string", "examples": ["ok"]}},
+        "required": ["status"],
+    }
+}
 
-@routes.get("/v1/info")
+
+@Route(
+    "GET /v1/info",
+    id="getInfo",
+    tag="server",
+    counts_as="nothing",
+    replies={200: ("What this server is and allows.", Info)},
+)
 async def show_info(request: web.Request) -> web.Response:
+    """Get the server's versions, rulesets and limits."""
     options = request.app[NODE].options
     info = Info(
         version=VERSION,
@@ -40,21 +58,43 @@ async def show_info(request: web.Request) -> web.Response:
     return reply(info)
 
 
-@routes.get("/healthz")
+@Route(
+    "GET /healthz",
+    id="getHealth",
+    tag="server",
+    counts_as="nothing",
+    replies={200: ("It is.", _HEALTH)},
+)
 async def alive(_request: web.Request) -> web.Response:
+    """Ask whether the server is alive."""
     return reply({"status": "ok"})
 
 
-@routes.get("/readyz")
+@Route(
+    "GET /readyz",
+    id="getReadiness",
+    tag="server",
+    counts_as="nothing",
+    replies={200: ("It can.", _HEALTH)},
+    refusals="unavailable",
+)
 async def ready(request: web.Request) -> web.Response:
+    """Ask whether the server can store moves."""
     node = request.app[NODE]
     if node.draining or not node.registry.peers.can_commit:
         raise Refusal(Code.UNAVAILABLE, "This node cannot commit moves now.", retry_after=1)
     return reply({"status": "ok"})
 
 
-@routes.get("/metrics")
+@Route(
+    "GET /metrics",
+    id="getMetrics",
+    tag="server",
+    counts_as="nothing",
+    replies={200: ("Prometheus's text format.", {"text/plain": TEXT})},
+)
 async def show_metrics(request: web.Request) -> web.Response:
+    """Get this node's metrics."""
     body = generate_latest(request.app[NODE].metrics.registry)
     return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
 

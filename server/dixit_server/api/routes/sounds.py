@@ -7,6 +7,13 @@ from aiohttp import web
 from dixit_protocol.v1 import Code, Phase, PlayerId, SoundStored
 from dixit_server.api import reading
 from dixit_server.api.node import NODE
+from dixit_server.api.parameters import (
+    GAME,
+    IF_NONE_MATCH,
+    parameter,
+)
+from dixit_server.api.route import BYTES, UNCHANGED, Route
+from dixit_server.api.specs import examples
 from dixit_server.history.keys import checked_game_id, no_such_game
 from dixit_server.rules import bounds
 from dixit_server.rules.game import Game
@@ -15,16 +22,31 @@ from dixit_server.rules.refusal import Refusal
 from dixit_server.sounds.recording import checked_media_type, is_sound_id, sound_id
 from dixit_server.store import sounds
 
-routes = web.RouteTableDef()
-
 # The largest recording takes a phone on a poor connection much longer than a command does.
 _TIMES_LONGER = 6
 # Private, so that no shared cache goes on serving someone's voice after the game is erased.
 _FOR_EVER = "private, max-age=31536000, immutable"
+_AUDIO = dict.fromkeys(("audio/webm", "audio/ogg", "audio/mp4", "audio/wav"), BYTES)
 
 
-@routes.post("/v1/games/{game}/sounds")
+@Route(
+    "POST /v1/games/{game}/sounds",
+    id="uploadSound",
+    tag="playing",
+    counts_as="request",
+    token="required",
+    parameters=(GAME,),
+    takes={"application/octet-stream": BYTES},
+    replies={201: ("The recording is stored.", SoundStored)},
+    refusals="unavailable game_not_found game_over wrong_phase not_storyteller bad_sound "
+    "limit_reached",
+)
 async def upload_sound(request: web.Request) -> web.Response:
+    """Upload a recording for your clue.
+
+    For the storyteller, before the clue. WebM, Ogg, MP4 or WAV, judged by its content whatever the
+    `Content-Type`.
+    """
     node = request.app[NODE]
     live = await reading.live_game(request)
     player = live.log.position.keys.seat_of(reading.required_token(request))
@@ -44,8 +66,27 @@ async def upload_sound(request: web.Request) -> web.Response:
     return reading.reply(SoundStored(sound=sound), 201)
 
 
-@routes.get("/v1/games/{game}/sounds/{sound}")
+@Route(
+    "GET /v1/games/{game}/sounds/{sound}",
+    id="getSound",
+    tag="watching",
+    counts_as="request",
+    parameters=(
+        GAME,
+        parameter("path", "sound", "A clue's `sound`.", example=examples.SOUND),
+        parameter("header", "Range", "One range of bytes.", example="bytes=0-1023"),
+        IF_NONE_MATCH,
+    ),
+    replies={
+        200: ("The recording.", _AUDIO),
+        206: ("The part of it that you asked for.", _AUDIO),
+        304: UNCHANGED,
+        416: ("The range lies beyond its end.", None),
+    },
+    refusals="unavailable game_not_found not_found",
+)
 async def get_sound(request: web.Request) -> web.Response:
+    """Hear a clue's recording."""
     game, sound = checked_game_id(request.match_info["game"]), request.match_info["sound"]
     database = request.app[NODE].registry.services.database
     recording = await sounds.find_used(database, game, sound) if is_sound_id(sound) else None

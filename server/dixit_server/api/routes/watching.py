@@ -1,33 +1,51 @@
 """The routes that read games: lists, views, events, presence and records."""
 
-import asyncio
 import re
-from contextlib import suppress
 
 from aiohttp import web
 
-from dixit_protocol.v1 import Code, EventPage, GamePage, PlayerId, Status
+from dixit_protocol.v1 import Code, EventPage, GamePage, PlayerId, Presence, Status, View
 from dixit_server.api import reading
+from dixit_server.api.long_poll import LongPoll
 from dixit_server.api.node import NODE
+from dixit_server.api.parameters import GAME, TEXT, number, parameter
 from dixit_server.api.reading import reply
+from dixit_server.api.route import BYTES, Route
 from dixit_server.history.log import Log
-from dixit_server.live.game import LiveGame
 from dixit_server.records.writing import sounds_named, whole_record
 from dixit_server.rules.refusal import Refusal
 from dixit_server.rules.views import open_view, view_of
 from dixit_server.rules.wire import project_entry
 from dixit_server.store import games
 
-routes = web.RouteTableDef()
-
 _EVENTS_PER_PAGE = 5000
 _GAMES_PER_PAGE = 100
 _EVENTS_PER_REQUEST = 100
 _EVENTS_PER_RECORDING = 1000
 
+_AS = parameter(
+    "query",
+    "as",
+    "Once the game is over, the id of a player through whose eyes to look. "
+    "For a view, `all` shows every seat's secrets as `open_hands`.",
+)
 
-@routes.get("/v1/games")
+
+@Route(
+    "GET /v1/games",
+    id="listGames",
+    tag="watching",
+    counts_as="request",
+    parameters=(
+        parameter("query", "status", "Only games at this stage.", {**TEXT, "enum": list(Status)}),
+        parameter("query", "cursor", "The `next` of the page before."),
+        parameter("query", "limit", "Games on a page: 25 if absent, and cut to 100.", number(1)),
+    ),
+    replies={200: ("A page of games, newest first.", GamePage)},
+    refusals="unavailable",
+)
 async def list_games(request: web.Request) -> web.Response:
+    """List the games that their hosts made public."""
     typed = request.query.get("status")
     statuses = [status for status in Status if typed in (None, status)]
     if not statuses:
@@ -46,8 +64,22 @@ async def list_games(request: web.Request) -> web.Response:
     return reply(GamePage(games=page, next=following))
 
 
-@routes.get("/v1/games/{game}")
+@Route(
+    "GET /v1/games/{game}",
+    id="getView",
+    tag="watching",
+    counts_as="request",
+    token="optional",
+    parameters=(
+        GAME,
+        parameter("query", "at", "A `seq`: give the view as it was after that event.", number(1)),
+        _AS,
+    ),
+    replies={200: ("The game as you may see it.", View)},
+    refusals="unavailable game_not_found game_not_over unknown_player",
+)
 async def show_game(request: web.Request) -> web.Response:
+    """Look at a game."""
     live = await reading.live_game(request)
     log, viewer = live.log, reading.caller(request, live)
     seq = reading.whole_number(request, "at", least=1) or log.game.seq
@@ -59,8 +91,36 @@ async def show_game(request: web.Request) -> web.Response:
     return reply(view_of(log.game_at(seq), _eyes(request, log) or viewer))
 
 
-@routes.get("/v1/games/{game}/events")
+@Route(
+    "GET /v1/games/{game}/events",
+    id="listEvents",
+    tag="watching",
+    counts_as="request",
+    token="optional",
+    parameters=(
+        GAME,
+        parameter(
+            "query", "after", "The `seq` of the last entry you have; 0 if absent.", number(0)
+        ),
+        parameter(
+            "query",
+            "after_at",
+            "That entry's `at`. If the log has no such entry, the answer is `history_changed`.",
+            number(0),
+        ),
+        parameter(
+            "query",
+            "wait",
+            "Seconds to wait for a later entry, if there is none yet. Cut to the server's limit.",
+            {"type": "number", "minimum": 0},
+        ),
+        _AS,
+    ),
+    replies={200: ("The entries as you may see them; none if the wait ran out.", EventPage)},
+    refusals="unavailable game_not_found game_not_over unknown_player history_changed",
+)
 async def list_events(request: web.Request) -> web.Response:
+    """Read a game's log, or wait for more of it."""
     live = await reading.live_game(request)
     viewer = reading.caller(request, live)
     after, after_at = (reading.whole_number(request, name) for name in ("after", "after_at"))
@@ -68,7 +128,7 @@ async def list_events(request: web.Request) -> web.Response:
     if after_at is not None and not log.holds(after, after_at):
         raise _history_changed()
     if wait and log.game.seq <= after:
-        await _LongPoll(live, viewer, after).wait(request, wait)
+        await LongPoll(live, viewer, after).wait(request, wait)
         # The token may have been revoked by the very events that ended the wait.
         reading.caller(request, live)
         if live.log is not log:
@@ -80,16 +140,35 @@ async def list_events(request: web.Request) -> web.Response:
     return reply(EventPage(events=events, more=after + len(events) < log.game.seq))
 
 
-@routes.get("/v1/games/{game}/presence")
+@Route(
+    "GET /v1/games/{game}/presence",
+    id="getPresence",
+    tag="watching",
+    counts_as="request",
+    token="optional",
+    parameters=(GAME,),
+    replies={200: ("Who is there now.", Presence)},
+    refusals="unavailable game_not_found",
+)
 async def show_presence(request: web.Request) -> web.Response:
+    """See who is online."""
     live = await reading.live_game(request)
     reading.caller(request, live)
     crowd = await request.app[NODE].registry.peers.crowd(live)
     return reply(live.subscribers.presence(live.log.game, crowd))
 
 
-@routes.get("/v1/games/{game}/record")
+@Route(
+    "GET /v1/games/{game}/record",
+    id="getRecord",
+    tag="watching",
+    counts_as="request",
+    parameters=(GAME,),
+    replies={200: ("A header line, then an entry a line.", {"application/jsonl": BYTES})},
+    refusals="unavailable game_not_found game_not_over",
+)
 async def download_record(request: web.Request) -> web.Response:
+    """Download a finished game, with all its secrets."""
     live = await reading.live_game(request)
     _must_be_over(live.log)
     entries = live.log.entries
@@ -99,29 +178,6 @@ async def download_record(request: web.Request) -> web.Response:
         content_type="application/jsonl",
         headers={"Content-Disposition": f'attachment; filename="dixit-{live.id}.jsonl"'},
     )
-
-
-class _LongPoll:
-    def __init__(self, live: LiveGame, player: PlayerId | None, after: int) -> None:
-        self.player = player
-        self._live, self._updates, self._after = live, live.updates, after
-        self._over = asyncio.Event()
-
-    def deliver(self) -> None:
-        if self._live.updates is not self._updates or self._live.log.game.seq > self._after:
-            self._over.set()
-
-    async def wait(self, request: web.Request, seconds: float) -> None:
-        node = request.app[NODE]
-        with node.limiter.socket(node.limiter.address(request)), suppress(TimeoutError):
-            self._live.subscribers.add(self)
-            node.closers.add(self._over.set)
-            try:
-                longest = 0 if node.draining else node.options.timing.longest_poll
-                await asyncio.wait_for(self._over.wait(), min(seconds, longest))
-            finally:
-                node.closers.discard(self._over.set)
-                self._live.subscribers.remove(self)
 
 
 def _eyes(request: web.Request, log: Log) -> PlayerId | None:

@@ -25,12 +25,14 @@ from dixit_protocol.v1 import (
 from dixit_server.api import reading
 from dixit_server.api.node import NODE, Node
 from dixit_server.api.options import FRAME_BYTES
+from dixit_server.api.parameters import (
+    GAME,
+)
+from dixit_server.api.route import Route
 from dixit_server.api.sockets.link import Link
 from dixit_server.api.sockets.subscriber import SocketSubscriber, dismiss, error_frame
 from dixit_server.clock import now_ms
 from dixit_server.rules.refusal import Refusal
-
-routes = web.RouteTableDef()
 
 _FRAME: "Decoder[ClientFrame]" = Decoder(ClientFrame)
 # Up to here an oversized frame is refused and the socket lives on. Beyond, it is not even read.
@@ -47,8 +49,20 @@ class _Socket(web.WebSocketResponse[bool]):
         return await super().close(code=code, message=message, drain=drain)
 
 
-@routes.get("/v1/games/{game}/ws", allow_head=False)
+@Route(
+    "GET /v1/games/{game}/ws",
+    id="openSocket",
+    tag="watching",
+    counts_as="request",
+    parameters=(GAME,),
+    replies={101: ("The socket is open. Say hello.", None)},
+    refusals="upgrade_required",
+)
 async def follow_game(request: web.Request) -> web.StreamResponse:
+    """Open the WebSocket.
+
+    asyncapi.json describes its frames. The token goes in the first of them.
+    """
     node = request.app[NODE]
     timing, address = node.options.timing, node.limiter.address(request)
     ws = _Socket(

@@ -1,11 +1,10 @@
 """The OpenAPI 3.1 description of the HTTP routes."""
 
-import re
+from collections.abc import Sequence
 
 from dixit_protocol import v1
 from dixit_protocol.v1 import Code
-from dixit_server.api.specs.operations import OPERATIONS, Body, Operation
-from dixit_server.api.specs.parameters import PARAMETERS
+from dixit_server.api.route import Body, Endpoint, Route
 from dixit_server.api.specs.schemas import GROWTH, UNIONS, Json, schemas, used_by
 
 _HOME = "#/components/schemas/"
@@ -20,23 +19,19 @@ _SECURITY: dict[str, list[Json]] = {
     "optional": [{"token": []}, {}],
     "required": [{"token": []}],
 }
-_TOKEN_REFUSALS = {
-    "none": (),
-    "optional": (Code.BAD_TOKEN, Code.TOKEN_REVOKED),
-    "required": (Code.BAD_TOKEN, Code.TOKEN_REVOKED, Code.TOKEN_REQUIRED),
-}
 _RETRY_AFTER = {
     "description": "Seconds to wait before sending the very same request again.",
     "schema": {"type": "integer"},
 }
 
 
-def openapi() -> Json:
+def openapi(endpoints: Sequence[Endpoint]) -> Json:
     paths: Json = {}
-    for tag, operations in OPERATIONS.items():
-        for operation in operations:
-            method, path = operation.route.split()
-            paths.setdefault(path, {})[method.lower()] = _operation(operation, tag)
+    for endpoint in endpoints:
+        route = endpoint.route
+        paths.setdefault(route.path, {})[route.method.lower()] = _operation(
+            route, *endpoint.words()
+        )
     used = used_by(paths, schemas(_HOME))
     used["Command"]["discriminator"] = {
         "propertyName": "type",
@@ -54,7 +49,7 @@ def openapi() -> Json:
             {"url": "..", "description": "The server that gave this document, under any path."},
             {"url": "http://127.0.0.1:8000", "description": "`dixit serve` on this machine."},
         ],
-        "tags": [{"name": tag} for tag in OPERATIONS],
+        "tags": [{"name": tag} for tag in dict.fromkeys(e.route.tag for e in endpoints)],
         "paths": paths,
         "components": {
             "securitySchemes": {
@@ -69,20 +64,20 @@ def openapi() -> Json:
     }
 
 
-def _operation(operation: Operation, tag: str) -> Json:
-    described: Json = {"operationId": operation.id, "tags": [tag], "summary": operation.summary}
-    if operation.description:
-        described["description"] = operation.description
-    described["security"] = _SECURITY[operation.token]
-    if names := [*re.findall(r"{(\w+)}", operation.route), *operation.parameters]:
-        described["parameters"] = [PARAMETERS[name] for name in names]
-    if operation.takes is not None:
-        described["requestBody"] = {"required": True, **_content(operation.takes)}
+def _operation(route: Route, summary: str, description: str = "") -> Json:
+    described: Json = {"operationId": route.id, "tags": [route.tag], "summary": summary.rstrip(".")}
+    if description:
+        described["description"] = description
+    described["security"] = _SECURITY[route.token]
+    if route.parameters:
+        described["parameters"] = list(route.parameters)
+    if route.takes is not None:
+        described["requestBody"] = {"required": True, **_content(route.takes)}
     replies = {
         str(status): {"description": about, **_content(body)}
-        for status, (about, body) in operation.replies.items()
+        for status, (about, body) in route.replies.items()
     }
-    refusals = _refusals({*operation.refusals, *_TOKEN_REFUSALS[operation.token]})
+    refusals = _refusals(route.codes())
     return described | {"responses": replies | refusals | _OTHER_REFUSALS}
 
 
