@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import click
 from click.core import ParameterSource
 
+from dixit_server.cli.flags import setting
 from dixit_server.cli.logs import configure_logging
 from dixit_server.cli.terminal import plain
 from dixit_server.private_postgres import PostgresError, default_data_dir, private_postgres
@@ -62,25 +63,15 @@ class Source:
 def database_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the database flags to a command, which receives them as one `source`."""
 
-    @click.option(
-        "--data-dir",
-        type=click.Path(path_type=Path),
-        envvar="DIXIT_DATA_DIR",
-        show_envvar=True,
-        help="Where the private Postgres keeps its data.",
+    folder = click.Path(path_type=Path)
+
+    @setting("--data-dir", type=folder, help="Where the private Postgres keeps its data.")
+    @setting(
+        "--database-url", metavar="URL", help="Use your own Postgres. DATABASE_URL is honoured too."
     )
-    @click.option(
-        "--database-url",
-        metavar="URL",
-        envvar="DIXIT_DATABASE_URL",
-        show_envvar=True,
-        help="Use your own Postgres. DATABASE_URL is honoured too.",
-    )
-    @click.option(
+    @setting(
         "--postgres-bin",
-        type=click.Path(path_type=Path),
-        envvar="DIXIT_POSTGRES_BIN",
-        show_envvar=True,
+        type=folder,
         help="The folder that holds initdb and postgres, for the private Postgres.",
     )
     @functools.wraps(command)

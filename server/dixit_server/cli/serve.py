@@ -20,6 +20,7 @@ from dixit_server.api.options import Allowances, Options
 from dixit_server.cli import addresses
 from dixit_server.cli.collector import collecting_by_the_clock
 from dixit_server.cli.database import Source, database_options
+from dixit_server.cli.flags import setting
 from dixit_server.cli.logs import configure_logging
 from dixit_server.cli.terminal import plain
 from dixit_server.store.opening import open_database
@@ -28,12 +29,6 @@ from dixit_server.timing import Timing
 logger = structlog.get_logger()
 
 _USUAL = Timing()
-
-
-def _setting(flag: str, **details: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """A flag that is also a DIXIT_ variable."""
-    variable = "DIXIT_" + flag.removeprefix("--").replace("-", "_").upper()
-    return click.option(flag, envvar=variable, show_envvar=True, show_default=True, **details)
 
 
 def _networks(_context: object, _flag: object, typed: str) -> tuple[IPv4Network | IPv6Network, ...]:
@@ -49,19 +44,19 @@ def _seconds(flag: str, default: float, description: str) -> Callable[..., Any]:
             raise click.BadParameter("Give a number of seconds from 0 to 86400.")
         return seconds
 
-    return _setting(
+    return setting(
         flag, default=float(default), metavar="SECONDS", callback=finite, help=description
     )
 
 
 @click.command()
-@_setting("--host", default="127.0.0.1", help="Use 0.0.0.0 to let other devices in.")
-@_setting("--port", default=8000, type=click.IntRange(0, 65535), help="0 picks a free one.")
-@_setting("--no-lan-url", is_flag=True, help="Keep this machine's own address out of invitations.")
+@setting("--host", default="127.0.0.1", help="Use 0.0.0.0 to let other devices in.")
+@setting("--port", default=8000, type=click.IntRange(0, 65535), help="0 picks a free one.")
+@setting("--no-lan-url", is_flag=True, help="Keep this machine's own address out of invitations.")
 @database_options
-@_setting("--no-rate-limit", is_flag=True, help="Lift every per-seat and per-address limit.")
-@_setting("--creation-key", metavar="KEY", help="Only those who know it may start a game.")
-@_setting(
+@setting("--no-rate-limit", is_flag=True, help="Lift every per-seat and per-address limit.")
+@setting("--creation-key", metavar="KEY", help="Only those who know it may start a game.")
+@setting(
     "--trusted-proxies",
     default="",
     metavar="NETWORKS",
@@ -71,8 +66,8 @@ def _seconds(flag: str, default: float, description: str) -> Callable[..., Any]:
 @_seconds("--grace", _USUAL.grace, "How long after an outage before anything times out.")
 @_seconds("--host-away", _USUAL.host_away, "How long a game's host may stay offline.")
 @_seconds("--bot-pause", _USUAL.bot_pause, "A bot's shortest pause before it moves.")
-@_setting("--log-level", default="info", type=click.Choice(["debug", "info", "warning", "error"]))
-@_setting("--log-format", default="auto", type=click.Choice(["auto", "text", "json"]))
+@setting("--log-level", default="info", type=click.Choice(["debug", "info", "warning", "error"]))
+@setting("--log-format", default="auto", type=click.Choice(["auto", "text", "json"]))
 def serve(source: Source, host: str, port: int, **chosen: Any) -> None:
     """Run the server until it is stopped."""
     configure_logging(chosen["log_level"], chosen["log_format"])
