@@ -15,6 +15,7 @@ from dixit_server.history import keys
 from dixit_server.records.format import BadRecord
 from dixit_server.records.importing import store_record
 from dixit_server.records.verifying import verify
+from dixit_server.records.writing import write_record
 from dixit_server.rules import views
 from dixit_server.rules.variants.classic import Classic
 from dixit_server.store import migrate
@@ -127,6 +128,12 @@ async def test_old_records_verify_import_and_replay_the_same(release, database, 
         await must_answer_as_before(server, old)
         spectators = {key: value for key, value in old[-1]["reply"].items() if key != "open_hands"}
         must_hold(json.loads(encode(Record(content).view())), spectators, game)
+
+
+@every_release
+def test_the_rules_write_an_old_games_events_byte_for_byte(release):
+    for content in records(release).values():
+        assert content.startswith(write_record(verify(io.BytesIO(content)).entries))
 
 
 @one_release

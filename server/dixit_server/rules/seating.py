@@ -33,7 +33,9 @@ def join(game: Game, asked: Join) -> e.Event:
         raise Refusal(Code.NAME_TAKEN, "Someone at this table has that name. Choose another.")
     chosen = _free_color(game) if color is None else _checked_color(game, color)
     known = tuple(sorted(VARIANTS.keys() & asked.rulesets))
-    return replace(_newcomer(game, name, chosen, bot=False), rulesets=known)
+    joined = _newcomer(game, name, chosen, bot=False)
+    # msgspec leaves out only the default itself, and would write an equal tuple.
+    return joined if known == joined.rulesets else replace(joined, rulesets=known)
 
 
 def seat_free(game: Game, _asker: Player | None = None) -> Objection | None:
