@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import pytest
 
 from dixit_client import Refused
-from dixit_protocol.v1 import SettingsChange, View, decode, encode
-from tests.wire import NAMES
+from dixit_protocol.v1 import Code, SettingsChange, View, decode, encode
+from tests.wire import NAMES, RULESETS
 
 
 @contextmanager
@@ -18,8 +18,10 @@ def refused(code):
 
 
 async def lobby(client, players=4, **settings):
-    seats = [await client.create("Ann", SettingsChange(**settings))]
-    seats += [await client.join(seats[0].game, name) for name in NAMES[1:players]]
+    seats = [await client.create("Ann", SettingsChange(**settings), rulesets=RULESETS)]
+    seats += [
+        await client.join(seats[0].game, name, rulesets=RULESETS) for name in NAMES[1:players]
+    ]
     return [await client.connect(seat) for seat in seats]
 
 
@@ -33,8 +35,8 @@ async def move(game):
     you = game.view.you
     cards = you.choices[: you.min_cards]
     if game.view.phase == "clue":
-        return await game.give_clue(cards[0], "Far away")
-    return await (game.play_cards if game.view.phase == "play" else game.vote)(*cards)
+        return await getattr(game, you.can[0])(*cards, "Far away")
+    return await getattr(game, you.can[0])(*cards)
 
 
 async def play_to(games, phase, round_=0):
@@ -44,7 +46,7 @@ async def play_to(games, phase, round_=0):
         view = games[0].view
         if view.phase == phase and view.round >= round_:
             return
-        if movers := [game for game in games if game.view.you and game.view.you.choices]:
+        if movers := [game for game in games if game.seat and game.seat.player in view.waiting_for]:
             await move(movers[0])
         else:
             await games[0].until(lambda now, then=view: now is not then)
@@ -90,3 +92,19 @@ async def take(game, count):
 
 async def servers_view(server, game, token=None, **query):
     return decode(encode(await server.get(f"v1/games/{game}", token=token, **query)), View)
+
+
+async def with_bots(client, bots, **settings):
+    (ann,) = await lobby(client, 1, **settings)
+    for _ in range(bots):
+        await ann.add_bot()
+    return ann
+
+
+async def take_turns(game):
+    async for _ in game.turns():
+        try:
+            await move(game)
+        except Refused as late:  # A partner, or another giver of the first clue, was quicker.
+            if late.code not in (Code.ALREADY_DONE, Code.WRONG_PHASE, Code.NOT_STORYTELLER):
+                raise

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.client.party import lobby, move, play_out, play_to
+from tests.client.party import lobby, move, play_out, play_to, take_turns, with_bots
 from tests.client.programs import outcome, run, running
 from tests.live import eventually
 from tests.tcp_proxy import TcpProxy
@@ -149,3 +149,14 @@ async def test_a_refused_join_stops_the_bot(client):
     status, output, errors = await run(*BOT, ann.link, "Ann")
     assert (status, output) == (1, "")
     assert errors.startswith("Cannot join: Someone")
+
+
+@pytest.mark.parametrize("ruleset", ["party", "team"])
+async def test_it_plays_the_games_that_need_asking_for(client, opened, ruleset):
+    ann = await with_bots(client, 4, ruleset=ruleset)
+    bot = await opened(running(*BOT, ann.link, "Robo"))
+    await ann.until(lambda view: len(view.players) == 6)
+    await ann.start_game()
+    await take_turns(ann)
+    status, _, errors = await outcome(bot)
+    assert (status, ann.view.round) == (0, 6), errors

@@ -55,12 +55,14 @@ def _tally(outcome):
     evidence = outcome.evidence
     rows = [row for log in evidence.logs.values() for row in log]
     bots = {(r["game_id"], r["event"]["player"]) for r in rows if r["event"].get("bot")}
-    moves = [r for r in rows if r["event"]["type"] in ("clue_given", "cards_played", "vote_cast")]
+    kinds = ("clue_given", "cards_played", "vote_cast", "veto_cast")
+    moves = [r for r in rows if r["event"]["type"] in kinds]
     yield from sorted(outcome.faults.items())
     yield "faults in all", outcome.faults.total()
     yield "commands acknowledged", outcome.acknowledged
     yield "commands refused", sum(bool(a.refused) for s in evidence.stories for a in s.asked)
     yield "games", len(evidence.stories)
+    yield "rematches", sum(row["event"]["type"] == "rematch_opened" for row in rows)
     yield "events", len(rows)
     yield "moves by bots", sum((r["game_id"], r["event"]["player"]) in bots for r in moves)
     yield "deadlines that fired", sum(row["event"]["type"] == "moved_on" for row in rows)

@@ -16,10 +16,15 @@ _EFFECTS = {
     "wake": ("game_woke", ()),
     "chat": ("chat_posted", ("text",)),
     "give_clue": ("clue_given", ("card", "clue")),
+    "give_blind_clue": ("clue_given", ("clue",)),
+    "veto": ("veto_cast", ("cards",)),
+    "rematch": ("rematch_opened", ()),
     "play_cards": ("cards_played", ("cards",)),
     "vote": ("vote_cast", ("cards",)),
 }
-_OWNERS_ONLY = {"clue_given": "card", "cards_played": "cards", "vote_cast": "cards"}
+_OWNERS_ONLY = {"clue_given": "card"} | dict.fromkeys(
+    ("cards_played", "vote_cast", "veto_cast"), "cards"
+)
 
 
 @dataclass
@@ -37,12 +42,14 @@ def check(evidence):
     logs, found = evidence.logs, []
     # A client that was still creating its game when time ran out cannot name it.
     if all(story.game for story in evidence.stories):
-        unknown = logs.keys() - {story.game for story in evidence.stories}
+        rematches = {_rematch_in(log).get("game") for log in logs.values()}
+        unknown = logs.keys() - {story.game for story in evidence.stories} - rematches
         found += [("doubled", game, "nobody was given this game") for game in unknown]
     for story in evidence.stories:
         log = logs.get(story.game, [])
-        checks = [_commands(story, log), _seats(story, log), _heard(story, log)]
-        checks.append(_ending(story, log, evidence.records.get(story.game)))
+        checks = [_commands(story, log), _seats(story, log), _lobby(story, log, logs)]
+        played = log[:-1] if _rematch_in(log) else log
+        checks += [_heard(story, played), _ending(story, played, evidence.records.get(story.game))]
         found += [(kind, story.game, detail) for one in checks for kind, detail in one]
     for game, hello, frames in evidence.sockets():
         found += [(kind, game, why) for kind, why in _socket(hello, frames, logs.get(game, []))]
@@ -85,6 +92,22 @@ def _seats(story, log):
         yield "lost", f"seats {story.seats} were given, and the log has {seated}"
     elif story.seats and seated != story.seats:
         yield "doubled", f"seats {story.seats} were given, and the log has {seated}"
+
+
+def _rematch_in(log):
+    return log[-1]["event"] if log and log[-1]["event"]["type"] == "rematch_opened" else {}
+
+
+def _lobby(story, log, logs):
+    if (rematch := _rematch_in(log)) and story.trouble is None:
+        old, new = (_names(rows) for rows in (log, logs.get(rematch["game"], [])))
+        if sorted(new.values()) != sorted(old.values()) or new["p1"] != old[rematch["by"]]:
+            yield "lost", f"{rematch} should seat {old}, and its lobby has {new}"
+
+
+def _names(log):
+    joins = (row["event"] for row in log if row["event"]["type"] == "player_joined")
+    return {event["player"]: event["name"] for event in joins}
 
 
 def _heard(story, log):
@@ -156,7 +179,9 @@ def _visible(event, viewer):
     seen = {name: value for name, value in event.items() if name not in ("seed", "hands")}
     if isinstance(seen.get("pile"), list):
         seen["pile"] = len(seen["pile"])
-    if viewer in event.get("hands", {}):
+    if "settings" in seen:
+        seen["settings"] = {"laps": 1} | seen["settings"]
+    if viewer in event.get("hands", {}) and not event.get("face_down"):
         seen["hand"] = event["hands"][viewer]
     if event["type"] in _OWNERS_ONLY and event["player"] != viewer:
         del seen[_OWNERS_ONLY[event["type"]]]

@@ -5,10 +5,15 @@ import uuid
 from dataclasses import dataclass, field
 from random import Random
 
+from msgspec.structs import replace
+
 from dixit_client import DixitError, Refused
 from dixit_protocol import v1
 from dixit_protocol.v1 import Phase
-from tests.wire import NAMES
+from tests.rules.random_games import move_of
+from tests.wire import NAMES, RULESETS
+
+SIZES = {"classic": (3, 4, 5, 6), "odyssey": (3, 4, 5, 6), "party": (6, 7), "team": (6, 8)}
 
 
 @dataclass
@@ -55,16 +60,18 @@ class Players:
                 tables.create_task(table(Random(f"{self._plan.seed}:table:{number}")))
 
     async def _play_game(self, story, chance, enough):
-        client, size = self._client, chance.randint(3, 6)
+        client, ruleset = self._client, RULESETS[len(self.stories) % len(RULESETS)]
+        size = chance.choice(SIZES[ruleset])
         bots, timed = chance.choice([0, 0, 1, 2]), chance.random() < 0.3
         settings = v1.SettingsChange(
-            ruleset=chance.choice(["classic", "odyssey"]),
+            ruleset=ruleset,
             target_score=self._plan.target_score,
             timers=v1.TimersChange(clue=2, play=2, vote=2) if timed else v1.TimersChange(),
         )
-        seats = [await client.create(NAMES[0], settings)]
+        seats = [await client.create(NAMES[0], settings, rulesets=RULESETS)]
         story.game = seats[0].game
-        seats += [await client.join(story.game, name) for name in NAMES[1 : size - bots]]
+        for name in NAMES[1 : size - bots]:
+            seats.append(await client.join(story.game, name, rulesets=RULESETS))  # noqa: PERF401
         story.seats = [seat.player for seat in seats]
         games = []
         try:
@@ -77,14 +84,30 @@ class Players:
                     viewers.create_task(_listen(story, game))
                 for game in games[:-1]:
                     viewers.create_task(self._play(story, game, Random(chance.random()), enough))
+            await self._rematch(story, games[:-1])
         finally:
             await asyncio.gather(*(game.close() for game in games))
+
+    async def _rematch(self, story, games):
+        """Two ask at once, and everyone goes there the moment that they hear of it."""
+
+        async def follow(game):
+            view = await game.until(lambda view: view.rematch)
+            seat = replace(game.seat, game=view.rematch)
+            await (await self._client.connect(seat, from_start=True)).close()
+
+        async with asyncio.TaskGroup() as seats:
+            for game in games:
+                seats.create_task(follow(game))
+            for game in games[:2]:
+                seats.create_task(self._send(story, game, v1.Rematch()))
 
     async def _play(self, story, game, chance, enough):
         skipped = None
 
         def due(view):
-            return view.idle or (view.you.choices and (view.round, view.phase) != skipped)
+            awaited = view.you.player in view.waiting_for
+            return view.idle or (awaited and (view.round, view.phase) != skipped)
 
         while True:
             await game.until(lambda view: view.phase == Phase.FINISHED or due(view))
@@ -115,9 +138,7 @@ async def _listen(story, game):
 
 
 def _move(view, chance):
-    if not view.you.choices:
+    if view.you.player not in view.waiting_for:
         return v1.Wake()
-    cards = tuple(chance.sample(view.you.choices, view.you.min_cards))
-    if view.phase == Phase.CLUE:
-        return v1.GiveClue(round=view.round, card=cards[0], clue=uuid.uuid4().hex)
-    return (v1.PlayCards if view.phase == Phase.PLAY else v1.Vote)(round=view.round, cards=cards)
+    move = move_of(view.you.can[0], view.round, chance.sample(view.you.choices, view.you.min_cards))
+    return replace(move, clue=uuid.uuid4().hex) if view.phase == Phase.CLUE else move

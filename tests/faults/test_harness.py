@@ -97,6 +97,32 @@ def show_another_hand(_story, _evidence, sockets):
     ].pop()
 
 
+def show_a_hand_before_the_blind_clue(_story, _evidence, sockets):
+    next(e for e in entries(sockets, "round_started") if "face_down" in e["event"])["event"][
+        "hand"
+    ] = []
+
+
+def show_a_veto(_story, _evidence, sockets):
+    next(e for e in entries(sockets, "veto_cast") if "cards" not in e["event"])["event"][
+        "cards"
+    ] = []
+
+
+def lose_a_lobby(_story, evidence, _sockets):
+    del evidence.logs[rematch_in(evidence)[-1]["event"]["game"]]
+
+
+def leave_a_stray_lobby(_story, evidence, _sockets):
+    evidence.logs["stray"] = evidence.logs[rematch_in(evidence)[-1]["event"]["game"]]
+
+
+def rematch_in(evidence):
+    return next(
+        log for log in evidence.logs.values() if log[-1]["event"]["type"] == "rematch_opened"
+    )
+
+
 def tell_another_table(_story, _evidence, sockets):
     next(entries(sockets, "table_revealed"))["event"]["table"].reverse()
 
@@ -118,6 +144,10 @@ TAMPERINGS = {
     skip_an_update: "gap or repeat",
     show_a_vote: "leak",
     show_another_hand: "leak",
+    show_a_hand_before_the_blind_clue: "leak",
+    show_a_veto: "leak",
+    lose_a_lobby: "lost",
+    leave_a_stray_lobby: "doubled",
     tell_another_table: "other history",
     leave_a_game_stuck: "unfinished",
     cut_a_record_short: "bad record",

@@ -71,7 +71,9 @@ async def test_a_whole_game_over_http_and_every_route(checked):
     assert checked.succeeded == OPERATIONS.keys()
 
 
-@pytest.mark.parametrize(("players", "ruleset"), [(3, "classic"), (12, "odyssey")])
+@pytest.mark.parametrize(
+    ("players", "ruleset"), [(3, "classic"), (12, "odyssey"), (6, "party"), (6, "team")]
+)
 async def test_a_whole_game_over_sockets(checked, players, ruleset):
     seats = await checked.started(players, ruleset=ruleset, target_score=10, timers={"play": 600})
     sockets = {seat.player: await seat.hello(views=True, after=0) for seat in seats}
