@@ -2,6 +2,8 @@
 
 from dixit_protocol import v1
 from dixit_server.rules import events as e
+from dixit_server.rules.evolve import replay
+from dixit_server.rules.views import view_of
 from tests.rules.stories import lobby, playing, refused, started, voting
 
 
@@ -73,6 +75,9 @@ def test_a_late_veto_is_none_and_a_late_voter_abstains():
     table.time_out()
     assert table.points() == {"ann": 2, "bo": 2, "cy": 3, "di": 3, "ed": 3, "flo": 0}
     assert table.game.last_round.vetoed is None
+    events = [entry.event for entry in table.entries]
+    scored = replay(events[: events.index(e.RoundScored(table.game.last_round)) + 1])
+    assert "veto" not in view_of(scored, table.ids["ann"]).you.can
 
 
 def test_refilled_hands_go_to_the_next_seat():

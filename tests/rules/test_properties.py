@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from itertools import pairwise
 from random import Random
 from typing import get_args
 
@@ -15,7 +16,7 @@ from dixit_protocol import v1
 from dixit_server.rules import events as e
 from dixit_server.rules.actions import Move, TimeOut
 from dixit_server.rules.dealing import deal
-from dixit_server.rules.decide import decide
+from dixit_server.rules.decide import advance, decide
 from dixit_server.rules.evolve import evolve, replay
 from dixit_server.rules.moves import awaited
 from dixit_server.rules.refusal import Refusal
@@ -130,6 +131,20 @@ def test_an_unfinished_game_can_always_be_moved_on(script):
             you = view_of(game, player).you
             assert len(you.choices) >= you.min_cards > 0 or you.can[0] == "give_blind_clue"
         assert accepted(game, TimeOut()) == (game.timer is not None and not game.idle)
+
+
+@for_games(40, "party", "team")
+def test_newcomers_can_always_end_a_pause(script):
+    for table, _ in steps_of(script):
+        game = table.game
+        while game.phase == "paused" and game.rules.reshuffle:
+            if len(game.present()) == game.rules.max_players:
+                # The host has filled the table with stand-ins for teams that had left.
+                assert any(
+                    p.bot and p.ever_dealt and p.standing == "waiting" for p in game.present()
+                )
+                break
+            game = advance(game, newcomer(game), table.now)[1]
 
 
 @for_games(12)
@@ -258,16 +273,12 @@ def test_in_party_nobody_is_sent_a_hand_before_the_clue(script):
 
 @for_games(40, "party")
 def test_a_hand_passed_on_is_the_same_whichever_of_its_cards_was_drawn_last(script):
-    for _, game in states(game_of(script)):
-        if game.rules.id != "party" or not (game.round.scored and game.round.number):
+    for (_, game), (following, _) in pairwise(states(game_of(script))):
+        dealt = following.event
+        if game.rules.id != "party" or not isinstance(dealt, e.RoundStarted):
             continue
-        giver = next(iter(game.present()), None)
-        if (
-            giver
-            and giver.standing == "seated"
-            and len(giver.hand) == 4
-            and isinstance(dealt := deal(game), e.RoundStarted)
-        ):
+        giver = game.players[next(iter(dealt.hands))]
+        if game.round.scored and len(giver.hand) == 4:
             # The giver held the top card, and now draws one of those that they held.
             held = replace(giver, hand=(game.pile[0], *giver.hand[:0:-1]))
             twin = replace(game, players=game.players | {giver.id: held})

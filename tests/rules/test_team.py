@@ -149,3 +149,10 @@ def test_late_arrivals_enter_in_pairs_on_the_lowest_score_and_hold_nobody_up():
     assert teams(table)[3::4] == [("max", 4), ("nan", 4)]
     assert table["max"].score == table["nan"].score == table["cy"].score == 2
     assert table["nan"].standing == "seated"
+
+
+def test_one_of_a_waiting_pair_steps_in_for_someone_who_leaves():
+    table = voting(6, ruleset="team")
+    table.join("max", "nan")
+    table.leave("bo")
+    assert (table.game.phase, table["max"].team, table["nan"].team) == ("vote", 2, None)

@@ -121,7 +121,9 @@ def turn_to_veto(game: Game, player: Player) -> Objection | None:
         return Code.NOT_STORYTELLER, "Only the storyteller has a veto."
     if player.id not in game.round.votes:
         return Code.WRONG_PHASE, "Vote first, and then veto."
-    return (Code.ALREADY_DONE, "You have already vetoed a card.") if game.round.vetoed else None
+    if player.id not in awaited(game):
+        return Code.ALREADY_DONE, "You have already vetoed a card."
+    return None
 
 
 def to_veto(game: Game, _player: PlayerId) -> Choice:

@@ -5,7 +5,7 @@ has left keeps their place in that order, and whoever takes their chair comes st
 Those who have no team yet come last.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -45,35 +45,40 @@ def team_of(game: Game, player: PlayerId) -> list[PlayerId]:
 
 
 def chair_taken(game: Game, absent: PlayerId) -> bool:
-    chairs = _chairs(game)
+    chairs = _chairs(game.players.values())
     return absent in chairs and any(chairs.get(p.id) == chairs[absent] for p in game.present())
 
 
 def with_newcomers(game: Game) -> list[Player]:
-    """Newcomers partner whoever is alone, on that team's score, and then pair off."""
-    chairs = _chairs(game)
-    taken = {chairs[p.id]: p for p in game.present() if p.id in chairs}
+    """Newcomers partner whoever is alone, on that team's score, and then pair off.
+
+    Until they are dealt in they may be moved, so that the table never waits while one of them does.
+    """
+    newcomers = [p for p in game.present() if p.standing == Standing.WAITING and not p.ever_dealt]
+    settled = [player for player in game.players.values() if player not in newcomers]
+    chairs = _chairs(settled)
+    taken = {chairs[p.id]: p for p in settled if p.standing != Standing.LEFT}
     alone = [chair for chair in taken if (not chair[0], chair[1]) not in taken]
     alone.sort(key=lambda chair: taken[chair].standing != Standing.SEATED)
     free = [(not side, team) for side, team in alone]
-    newcomers = [player.id for player in game.present() if player.id not in chairs]
     last = max(team for _, team in chairs.values())
     for pair in range((len(newcomers) - len(free)) // 2):
         free += [(False, last + 1 + pair), (True, last + 1 + pair)]
-    chairs |= dict(zip(newcomers, free, strict=False))
+    newcomers.sort(key=lambda player: int(player.id[1:]))  # As they came.
+    chairs |= {player.id: chair for player, chair in zip(newcomers, free, strict=False)}
 
     def in_chair(player: Player) -> Player:
-        if player.standing == Standing.LEFT or player.id not in chairs:
+        if player.standing == Standing.LEFT:
             return player
-        team = chairs[player.id][1]
-        score = max([p.score for p in game.players.values() if p.team == team], default=0)
+        team = chairs[player.id][1] if player.id in chairs else None
+        score = max([p.score for p in settled if p.team == team], default=0)
         return replace(player, team=team, score=score)
 
-    order = sorted(game.players.values(), key=lambda p: (p.id not in chairs, chairs.get(p.id)))
+    order = sorted(settled + newcomers, key=lambda p: (p.id not in chairs, chairs.get(p.id)))
     return [in_chair(player) for player in order]
 
 
-def _chairs(game: Game) -> dict[PlayerId, Chair]:
-    teams = [(p.id, p.team) for p in game.players.values() if p.team is not None]
+def _chairs(players: Iterable[Player]) -> dict[PlayerId, Chair]:
+    teams = [(p.id, p.team) for p in players if p.team is not None]
     turn = next((n for n, (a, b) in enumerate(pairwise(teams), 1) if b[1] < a[1]), 0)
     return {player: (seat >= turn, team) for seat, (player, team) in enumerate(teams)}
