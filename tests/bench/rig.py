@@ -62,10 +62,13 @@ def postgres():
 
 
 @contextmanager
-def dixit(cluster, *, nodes=1, url=None):
+def dixit(cluster, *, nodes=1, url=None, checkout=None):
+    """With a `checkout`, the server is that one's code, on the same Python and libraries."""
     url = url or create_database(cluster.url)
+    flags = "--database-url", url, "--no-rate-limit"
+    code = {"PYTHONPATH": f"{checkout}/server:{checkout}/protocol"} if checkout else {}
     with ExitStack() as stack:
-        servers = [ServerProcess("--database-url", url, "--no-rate-limit") for _ in range(nodes)]
+        servers = [ServerProcess(*flags, **code) for _ in range(nodes)]
         for server in servers:
             stack.callback(server.close)
             server.start()

@@ -12,12 +12,15 @@ from tests.bench.chart import bar_chart
 from tests.postgres import create_database, query
 
 OURS = "Dixit on Postgres"
+OTHER = "The other checkout"
 
 
-def subjects(cluster):
+def subjects(cluster, beside):
     """For each name: how to start it, the Postgres that it uses, and the driver's options."""
+    other = {OTHER: (lambda: rig.dixit(cluster, checkout=beside), cluster, {})} if beside else {}
     return {
         OURS: (lambda: rig.dixit(cluster), cluster, {}),
+        **other,
         "Dixit, with views": (lambda: rig.dixit(cluster), cluster, {"views": True}),
         "Dixit, two nodes": (lambda: rig.dixit(cluster, nodes=2), cluster, {}),
         "boardgame.io on Postgres": (
@@ -39,8 +42,8 @@ def measure(cluster, games, chosen):
         load |= {"rounds": 100, "prepared": round(28 * (2 + chosen.seconds))}
     runs = defaultdict(list)
     for _ in range(chosen.runs):
-        for name, (start, database, options) in subjects(cluster).items():
-            if name == OURS or any(word in name for word in chosen.only):
+        for name, (start, database, options) in subjects(cluster, chosen.beside).items():
+            if name in (OURS, OTHER) or any(word in name for word in chosen.only):
                 query(cluster.url, "CHECKPOINT")
                 with start() as subject:
                     runs[name].append(rig.drive(subject, database, **load, **options))
@@ -62,6 +65,7 @@ def main():
     parser.add_argument(
         "--only", nargs="*", default=[""], help="words in the names to compare with"
     )
+    parser.add_argument("--beside", type=Path, help="another checkout to compare with")
     parser.add_argument("--chart", type=Path, help="where to draw the CPU figures at 50 games")
     chosen = parser.parse_args()
     with rig.postgres() as cluster:

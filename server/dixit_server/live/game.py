@@ -52,7 +52,7 @@ class LiveGame:
         self.updates: Updates | None = None
         self._services = services
         self._queue: list[tuple[Job[Any], asyncio.Future[Any] | None]] = []
-        self._worker: asyncio.Task[None] | None = None
+        self._working: asyncio.Task[None] | None = None
         self._alarm: asyncio.TimerHandle | None = None
         self._due_task: asyncio.Task[None] | None = None
 
@@ -64,7 +64,7 @@ class LiveGame:
 
     @property
     def busy(self) -> bool:
-        return bool(self.subscribers or self._worker or self._alarm or self._due_task)
+        return bool(self.subscribers or self._working or self._alarm or self._due_task)
 
     def run(self, job: Job[T]) -> asyncio.Future[T]:
         """Run `job` on the game's latest state and commit what it drafts.
@@ -99,7 +99,7 @@ class LiveGame:
     async def close(self) -> None:
         self.updates = None
         self.set_alarm()
-        tasks = [task for task in (self._worker, self._due_task) if task is not None]
+        tasks = [task for task in (self._working, self._due_task) if task is not None]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
@@ -107,8 +107,8 @@ class LiveGame:
     def _enqueue(self, job: Job[Any], future: asyncio.Future[Any] | None) -> None:
         self.used_at = time.monotonic()
         self._queue.append((job, future))
-        if self._worker is None:
-            self._worker = asyncio.create_task(self._work())
+        if self._working is None:
+            self._working = asyncio.create_task(self._work())
 
     async def _work(self) -> None:
         try:
@@ -126,7 +126,7 @@ class LiveGame:
                     asyncio.get_running_loop().call_soon(self.subscribers.broadcast)
                     self.set_alarm()
         finally:
-            self._worker = None
+            self._working = None
 
     async def _settle(self, jobs: list[Job[Any]]) -> list[Any]:
         """Run the jobs, in order, on one draft, and return each one's result or exception.

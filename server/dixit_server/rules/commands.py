@@ -26,6 +26,11 @@ class Sender(Enum):
     HOST = auto()
 
 
+# Every view asks after every command, and reaching a member through its enum is slow.
+DEALT_IN, PERSON, HOST = Sender.DEALT_IN, Sender.PERSON, Sender.HOST
+_SEATED, _LEFT = Standing.SEATED, Standing.LEFT
+
+
 class Rule(Struct, frozen=True):
     """`phase` is the only one that allows the command; without one, all do until the end.
 
@@ -41,57 +46,66 @@ class Rule(Struct, frozen=True):
 
 
 def _rule_for(kind: type[Command]) -> Rule:  # noqa: C901
-    dealt_in, person, host = Sender.DEALT_IN, Sender.PERSON, Sender.HOST
     match kind:
         case v1.GiveClue:
-            return Rule(dealt_in, moves.give_clue, Phase.CLUE, moves.turn_to_tell, moves.to_tell)
+            return Rule(DEALT_IN, moves.give_clue, Phase.CLUE, moves.turn_to_tell, moves.to_tell)
         case v1.GiveBlindClue:
-            return Rule(dealt_in, moves.give_clue, Phase.CLUE, moves.turn_to_tell_blind)
+            return Rule(DEALT_IN, moves.give_clue, Phase.CLUE, moves.turn_to_tell_blind)
         case v1.PlayCards:
-            return Rule(dealt_in, moves.play_cards, Phase.PLAY, moves.turn_to_play, moves.to_play)
+            return Rule(DEALT_IN, moves.play_cards, Phase.PLAY, moves.turn_to_play, moves.to_play)
         case v1.Vote:
-            return Rule(dealt_in, moves.cast_vote, Phase.VOTE, moves.turn_to_vote, moves.to_vote)
+            return Rule(DEALT_IN, moves.cast_vote, Phase.VOTE, moves.turn_to_vote, moves.to_vote)
         case v1.Veto:
-            return Rule(dealt_in, moves.cast_veto, Phase.VOTE, moves.turn_to_veto, moves.to_veto)
+            return Rule(DEALT_IN, moves.cast_veto, Phase.VOTE, moves.turn_to_veto, moves.to_veto)
         case v1.Chat:
-            return Rule(person, seating.chat)
+            return Rule(PERSON, seating.chat)
         case v1.Leave:
-            return Rule(person, seating.leave)
+            return Rule(PERSON, seating.leave)
         case v1.ChangeColor:
-            return Rule(person, seating.change_color, Phase.LOBBY)
+            return Rule(PERSON, seating.change_color, Phase.LOBBY)
         case v1.Wake:
-            return Rule(person, hosting.wake, needs=hosting.gone_idle)
+            return Rule(PERSON, hosting.wake, needs=hosting.gone_idle)
         case v1.Rematch:
-            return Rule(person, hosting.open_rematch, Phase.FINISHED, hosting.no_rematch_yet)
+            return Rule(PERSON, hosting.open_rematch, Phase.FINISHED, hosting.no_rematch_yet)
         case v1.StartGame:
-            return Rule(host, hosting.start_game, Phase.LOBBY, hosting.enough_to_start)
+            return Rule(HOST, hosting.start_game, Phase.LOBBY, hosting.enough_to_start)
         case v1.AddBot:
-            return Rule(host, seating.add_bot, needs=seating.seat_free)
+            return Rule(HOST, seating.add_bot, needs=seating.seat_free)
         case v1.ChangeSettings:
-            return Rule(host, hosting.change_settings)
+            return Rule(HOST, hosting.change_settings)
         case v1.ArrangeSeats:
-            return Rule(host, seating.arrange_seats, Phase.LOBBY)
+            return Rule(HOST, seating.arrange_seats, Phase.LOBBY)
         case v1.RemovePlayer:
-            return Rule(host, seating.remove_player, needs=seating.someone_to_remove)
+            return Rule(HOST, seating.remove_player, needs=seating.someone_to_remove)
         case v1.PassHost:
-            return Rule(host, seating.pass_host, needs=seating.someone_to_host)
+            return Rule(HOST, seating.pass_host, needs=seating.someone_to_host)
         case v1.MoveOn:
-            return Rule(host, hosting.move_on, needs=hosting.someone_awaited)
+            return Rule(HOST, hosting.move_on, needs=hosting.someone_awaited)
         case v1.EndGame:
-            return Rule(host, hosting.end_game)
+            return Rule(HOST, hosting.end_game)
         case _:
             assert_never(kind)
 
 
 _RULES = {kind: _rule_for(kind) for kind in get_args(Command)}
-_BY_NAME = {v1.type_name(kind): rule for kind, rule in _RULES.items()}
+# Only to spare `offer` the questions whose answer is plain: by phase, and whether the host asks.
+_WORTH_ASKING = {
+    (phase, hosts): [
+        (v1.type_name(kind), rule)
+        for kind, rule in _RULES.items()
+        if rule.phase in (None, phase) and (hosts or rule.sender is not HOST)
+    ]
+    for phase in Phase
+    for hosts in (False, True)
+}
+_NO_CHOICE = Choice()
 
 
 def offer(game: Game, player: PlayerId) -> tuple[tuple[str, ...], Choice]:
     """The commands open to a seat, and the cards for its move in the round, if it has one."""
-    can, choice, phase = [], Choice(), game.phase
-    for name, rule in _BY_NAME.items():
-        if rule.phase in (None, phase) and not _objection(game, player, rule):
+    can, choice = [], _NO_CHOICE
+    for name, rule in _WORTH_ASKING[game.phase, player == game.host]:
+        if not _objection(game, player, rule):
             can.append(name)
             choice = rule.choice(game, player) if rule.choice else choice
     return tuple(can), choice
@@ -112,11 +126,11 @@ def _objection(
     if game.ending is not None and rule.phase is not Phase.FINISHED:
         return GAME_OVER
     player = game.players.get(seat)
-    if player is None or player.standing == Standing.LEFT:
+    if player is None or player.standing == _LEFT:
         return NOT_AT_THE_TABLE
-    if rule.sender is Sender.HOST and seat != game.host:
+    if rule.sender is HOST and seat != game.host:
         return Code.NOT_HOST, "Only the host can do that."
-    if rule.sender is Sender.PERSON and player.bot:
+    if rule.sender is PERSON and player.bot:
         return Code.WRONG_PLAYER, "A bot only plays."
     if sent is not None:
         if game.started and getattr(sent, "round", game.round.number) != game.round.number:
@@ -125,7 +139,7 @@ def _objection(
             return NO_SUCH_PLAYER
     if rule.phase is not None and rule.phase is not game.phase:
         return Code.WRONG_PHASE, f"That cannot be done now. {_NOW[game.phase]}"
-    if rule.sender is Sender.DEALT_IN and player.standing != Standing.SEATED:
+    if rule.sender is DEALT_IN and player.standing != _SEATED:
         return Code.NOT_SEATED, "You are not in this round. Wait to be dealt in."
     return rule.needs(game, player) if rule.needs else None
 

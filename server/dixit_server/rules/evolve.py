@@ -23,11 +23,9 @@ def replay(events: Iterable[e.Event]) -> Game:
 def evolve(game: Game | None, event: e.Event) -> Game:
     if game is None:
         return _create(event)
-    turns = (
-        0
-        if isinstance(event, e.Cause) and _by_a_person(game, event)
-        else game.turns_since_a_person_acted
-    )
+    turns = game.turns_since_a_person_acted
+    if turns and isinstance(event, e.Cause) and _by_a_person(game, event):
+        turns = 0
     return _apply(replace(game, seq=game.seq + 1, turns_since_a_person_acted=turns), event)
 
 

@@ -1,6 +1,6 @@
 """The moves of a round: whose they are, which cards they take, and what they record."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from dixit_protocol.v1 import Code, GiveBlindClue, GiveClue, Phase, PlayCards, Veto, Vote
 from dixit_server.rules import events as e
@@ -12,7 +12,7 @@ from dixit_server.rules.values import Cards, PlayerId
 from dixit_server.rules.variants import variant_of
 
 
-class Choice(NamedTuple):
+class Choice(Struct, frozen=True):
     """A move takes from `fewest` to `most` different cards out of `cards`."""
 
     cards: Cards = ()
