@@ -68,7 +68,9 @@ async def test_whoever_hears_of_it_can_open_it_before_any_worker_has(
 ):
     here, *others = [await start_server() for _ in range(4)]
     seats = await finished(here)
-    monkeypatch.setattr(here.node.registry.services.worker, "exists", lambda _: asyncio.sleep(0))
+    monkeypatch.setattr(
+        here.node.registry.services.worker, "create_if_promised", lambda _: asyncio.sleep(0)
+    )
     await seats[0].send(REMATCH)
     assert await counts(database) == [1, 1]
     lobbies = [await next_lobby(seat.on(node)) for seat, node in zip(seats, others, strict=True)]

@@ -8,7 +8,7 @@ from structlog.testing import capture_logs
 from dixit_server.followers import worker
 from dixit_server.followers.follower import Follower
 from dixit_server.rules import events as e
-from dixit_server.store import games
+from dixit_server.store import games, work
 from tests.live import eventually
 
 
@@ -119,3 +119,40 @@ async def test_a_later_releases_work_is_left_alone_and_goes_with_its_game(server
     assert await database.value("SELECT failures FROM follower_work") == 0
     await games.erase(database, ann.game)
     assert await database.value("SELECT count(*) FROM follower_work") == 0
+
+
+async def test_a_game_can_be_erased_while_a_follower_fills_its_table(
+    follow, start_server, database
+):
+    await database.fetch("CREATE TABLE share (game text REFERENCES games ON DELETE CASCADE)")
+    claimed = asyncio.Event()
+    blocked = (
+        "SELECT count(*) FROM pg_stat_activity"
+        " WHERE datname = current_database() AND wait_event_type = 'Lock'"
+    )
+
+    async def then(_event, connection):
+        claimed.set()
+        await eventually(lambda: database.value(blocked))
+        await connection.execute("INSERT INTO share VALUES ($1)", ann.game)
+
+    follow(e.ChatPosted, then)
+    ann = await (await start_server(follower=30)).create()
+    await ann.do("chat", text="Hi")
+    await claimed.wait()
+    assert await games.erase(database, ann.game)
+    assert (await seen(database), await database.value("SELECT count(*) FROM share")) == ([4], 0)
+
+
+async def test_a_frozen_workers_claim_lapses(server, database):
+    ann = await server.create()
+    await database.fetch("INSERT INTO follower_work VALUES ($1, 1, 'confetti')", ann.game)
+    frozen = await database.hosts.connect(30)
+    try:
+        await frozen.execute("BEGIN")
+        assert await work.claim(frozen, ["confetti"], None, 0.1)
+        await eventually(
+            lambda: database.value("SELECT seq FROM follower_work FOR UPDATE SKIP LOCKED")
+        )
+    finally:
+        frozen.terminate()

@@ -63,8 +63,8 @@ class Worker:
         while self.waiting and await self._take_one():
             pass
 
-    async def exists(self, game: str) -> bool:
-        """Whether there is such a game. One that a follower has yet to create is created now."""
+    async def create_if_promised(self, game: str) -> bool:
+        """Do the work that creates a game, if there is any, and say whether the game now exists."""
         for _ in range(_LOOKS):
             exists, promised = await work.outlook(self._database, game)
             if exists or not promised:
@@ -81,7 +81,7 @@ class Worker:
             self._database.connection(patience=2 * seconds) as connection,
             connection.transaction(),
         ):
-            claimed = await work.claim(connection, list(self.followers), creating)
+            claimed = await work.claim(connection, list(self.followers), creating, seconds + 2)
             if claimed is None:
                 return False
             try:

@@ -44,7 +44,8 @@ async def submit(
     # None means that the facts went stale while they were being gathered.
     seq = await live.run(job) or await submit(registry, live, token, command_id, command)
     if isinstance(command, v1.Rematch) and (rematch := live.log.game.rematch):
-        await registry.services.worker.exists(rematch)  # The ack says that it can be opened.
+        # The ack says that it can be opened.
+        await registry.services.worker.create_if_promised(rematch)
     return seq
 
 

@@ -168,7 +168,7 @@ class LiveGame:
                 return len(rows) > 1
         rows = await games.read(self._services.database, self.id)
         # Clients hear of a rematch from the old game's log, perhaps before its lobby is stored.
-        if not rows and await self._services.worker.exists(self.id):
+        if not rows and await self._services.worker.create_if_promised(self.id):
             rows = await games.read(self._services.database, self.id)
         if self.updates is not None:
             logger.warning("history_changed" if rows else "game_gone", game=self.id)

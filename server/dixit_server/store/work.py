@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 from dixit_server.store.database import Connection, Database
 
+# Erasing a game locks it and then its work. A follower may need both, so it takes both at once.
 _CLAIM = """
-SELECT game_id, seq, follower, creates FROM follower_work
-WHERE due_at <= now() AND follower = ANY ($1::text[]) {}
-ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED
+SELECT game_id, work.seq, follower, creates
+FROM follower_work AS work JOIN games ON games.id = game_id
+WHERE work.due_at <= now() AND follower = ANY ($1::text[]) {}
+ORDER BY work.due_at LIMIT 1
+FOR UPDATE OF work SKIP LOCKED FOR KEY SHARE OF games SKIP LOCKED
 """
 
 _ROW = "(game_id, seq, follower) = ($1, $2, $3)"
@@ -61,9 +64,14 @@ async def outlook(database: Database, game: str) -> tuple[bool, bool]:
 
 
 async def claim(
-    connection: Connection, followers: Sequence[str], creating: str | None
+    connection: Connection, followers: Sequence[str], creating: str | None, seconds: float
 ) -> Work | None:
-    """Lock the oldest due row that nobody else holds, until the transaction ends."""
+    """Lock the oldest due row that nobody else holds, until the transaction ends.
+
+    Postgres ends it after `seconds` of silence, also behind a pooler, in case this node freezes.
+    """
+    limit = "SELECT set_config('idle_in_transaction_session_timeout', $1, true)"
+    await connection.execute(limit, str(round(1000 * seconds)))
     if creating is None:
         row = await connection.fetchrow(_CLAIM.format(""), followers)
     else:
