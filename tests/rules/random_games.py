@@ -125,13 +125,13 @@ def actions_of(kind, table, chance):
             yield progress(table, chance)
 
 
-def progress(table, chance):
+def progress(table, chance, without=None):
     game = table.game
     if not awaited(game):
         if game.host and "start_game" in view_of(game, game.host).you.can:
             return Move(game.host, v1.StartGame(), deck=table.deck)
         return newcomer(game)
-    player = chance.choice(awaited(game))
+    player = chance.choice([player for player in awaited(game) if player != without])
     you = view_of(game, player).you
     count = min(chance.randint(you.min_cards, you.max_cards), len(you.choices))
     return Move(player, move_of(you.can[0], game.round.number, chance.sample(you.choices, count)))

@@ -1,9 +1,14 @@
 """Party, rule by rule."""
 
+from random import Random
+
+import pytest
+
 from dixit_protocol import v1
 from dixit_server.rules import events as e
 from dixit_server.rules.evolve import replay
 from dixit_server.rules.views import view_of
+from tests.rules.random_games import progress
 from tests.rules.stories import lobby, playing, refused, started, voting
 
 
@@ -142,9 +147,23 @@ def test_the_end_does_not_wait_for_someone_who_misses_two_turns_running():
     assert table.game.ending == "last_lap"
 
 
-def test_a_table_that_has_gone_for_a_break_idles_and_loses_no_turn():
+def test_timers_alone_end_it_for_someone_who_stays_away_while_the_others_play():
+    table = started(6, ruleset="party", timers=v1.TimersChange(clue=30, play=30, vote=30))
+    table.tell("ann")
+    while table.game.ending is None:
+        if table.awaited == ["bo"]:
+            table.time_out()
+        else:
+            table.act(progress(table, Random(0), without=table.ids["bo"]))
+    assert (table.game.ending, len(storytellers(table))) == ("last_lap", 5)
+    assert table.count(e.GameIdled) == 0
+
+
+@pytest.mark.parametrize("rounds", [1, 3, 5])
+def test_a_table_that_has_gone_for_a_break_idles_and_loses_no_turn(rounds):
     table = started(6, ruleset="party", timers=v1.TimersChange(clue=30))
-    table.finish_round()
+    for _ in range(rounds):
+        table.finish_round()
     while not table.game.idle:
         table.time_out()
     while table.game.ending is None:
@@ -162,11 +181,12 @@ def test_a_late_arrival_owes_only_the_laps_that_are_left():
     assert (storytellers(table).count("gus"), table.round) == (1, 19)
 
 
-def test_it_ends_when_the_last_to_tell_leaves():
+@pytest.mark.parametrize("leavers", [["flo"], ["bo", "flo"]])
+def test_it_ends_when_the_last_to_tell_leaves_even_in_a_pause(leavers):
     table = started(6, ruleset="party")
     for _ in range(5):
         table.finish_round()
-    table.leave("flo")
+    table.leave(*leavers)
     assert table.game.ending == "last_lap"
 
 

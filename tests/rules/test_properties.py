@@ -138,12 +138,7 @@ def test_newcomers_can_always_end_a_pause(script):
     for table, _ in steps_of(script):
         game = table.game
         while game.phase == "paused" and game.rules.reshuffle:
-            if len(game.present()) == game.rules.max_players:
-                # The host has filled the table with stand-ins for teams that had left.
-                assert any(
-                    p.bot and p.ever_dealt and p.standing == "waiting" for p in game.present()
-                )
-                break
+            assert len(game.present()) < game.rules.max_players
             game = advance(game, newcomer(game), table.now)[1]
 
 

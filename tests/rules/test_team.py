@@ -156,3 +156,30 @@ def test_one_of_a_waiting_pair_steps_in_for_someone_who_leaves():
     table.join("max", "nan")
     table.leave("bo")
     assert (table.game.phase, table["max"].team, table["nan"].team) == ("vote", 2, None)
+
+
+def test_the_storytellers_team_never_votes_even_if_it_has_no_decoy():
+    table = playing(6, ruleset="team")
+    table.play("bo", "cy")
+    table.leave("di")
+    table.do("ann", v1.AddBot(replaces=table.ids["di"]))
+    assert (table.game.phase, table.awaited) == ("vote", ["ed", "flo"])
+
+
+def test_a_partner_who_came_in_the_last_round_wins_too():
+    table = after_a_round(6)
+    table.tell()
+    table.leave("ed")
+    table.join("max")
+    table.do("ann", v1.EndGame())
+    assert (table["max"].standing, table.winners) == ("waiting", ["bo", "max"])
+
+
+def test_a_stand_in_for_a_team_that_has_gone_holds_nobody_up():
+    table = playing(10, ruleset="team")
+    table.leave("bo", "gus")
+    table.do("ann", v1.AddBot(replaces=table.ids["bo"]))
+    assert (table.game.phase, table["aesop"].standing) == ("play", "waiting")
+    table.leave("cy")
+    with refused("wrong_player"):
+        table.do("ann", v1.AddBot(replaces=table.ids["gus"]))

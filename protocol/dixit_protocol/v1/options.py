@@ -31,9 +31,10 @@ def _sits_out(view: View, player: Player) -> bool:
         return not view.rules.blind_clue
     if not view.rules.teams:
         return False
+    team = [p for p in view.players if p.team == player.team]
     if view.phase == Phase.VOTE:
-        return player.handed_in
-    return any(p.done and p.team == player.team for p in view.players)
+        return player.handed_in or any(p.id == view.storyteller for p in team)
+    return any(p.done for p in team)
 
 
 def _move(view: View, you: You) -> tuple[tuple[str, ...], tuple[CardId, ...], int, int]:

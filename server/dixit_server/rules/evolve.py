@@ -23,10 +23,9 @@ def replay(events: Iterable[e.Event]) -> Game:
 def evolve(game: Game | None, event: e.Event) -> Game:
     if game is None:
         return _create(event)
-    turns = game.turns_since_a_person_acted
-    if turns and isinstance(event, e.Cause) and _by_a_person(game, event):
-        turns = 0
-    return _apply(replace(game, seq=game.seq + 1, turns_since_a_person_acted=turns), event)
+    if game.turns_since_a_person_acted and isinstance(event, e.Cause) and _by_a_person(game, event):
+        game = replace(game, turns_since_a_person_acted=0, missed_since_a_person_acted=())
+    return _apply(replace(game, seq=game.seq + 1), event)
 
 
 def _create(event: e.Event) -> Game:
@@ -83,9 +82,7 @@ def _apply(game: Game, event: e.Event) -> Game:  # noqa: C901
         case e.StorytellerChanged():
             return _count_turn(_next_phase(game, storyteller=event.storyteller))
         case e.MovedOn():
-            if game.round.phase is Phase.CLUE and (teller := game.round.storyteller):
-                game = _at_seat(game, teller, missed=game.players[teller].missed + 1)
-            return _in_round(game, out_of_time=True)
+            return _in_round(_count_miss(game), out_of_time=True)
         case e.GameStarted():
             return replace(game, started=True, pile=event.pile, turns_since_a_person_acted=0)
         case e.DiscardsReshuffled():
@@ -152,6 +149,15 @@ def _count_turn(game: Game) -> Game:
 def _count_message(game: Game, player: PlayerId) -> Game:
     game = _at_seat(game, player, messages=game.players[player].messages + 1)
     return replace(game, messages=game.messages + 1)
+
+
+def _count_miss(game: Game) -> Game:
+    """However long a table is silent, each storyteller misses once: they may all be on a break."""
+    teller, missed = game.round.storyteller, game.missed_since_a_person_acted
+    if game.round.phase is not Phase.CLUE or teller is None or teller in missed:
+        return game
+    game = _at_seat(game, teller, missed=game.players[teller].missed + 1)
+    return replace(game, missed_since_a_person_acted=(*missed, teller))
 
 
 def _back(game: Game, player: PlayerId) -> Game:

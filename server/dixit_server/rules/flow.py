@@ -28,6 +28,9 @@ def next_event(game: Game, now: int) -> e.Event | None:
         return e.HandsPickedUp({p.id: p.hand for p in game.present() if p.hand})
     if game.idle and game.turns_since_a_person_acted == 0:
         return e.GameWoke(by=None)
+    no_clue = game.round.scored or game.round.clue is None
+    if no_clue and (ending := variant_of(game).ending(game)):
+        return finish(game, ending)
     enough = _enough_players(game)
     if game.paused:
         return e.GameResumed(game.round.phase) if enough else None
@@ -49,10 +52,10 @@ def _enough_players(game: Game) -> bool:
 
 def _close_phase(game: Game) -> e.Event | None:
     round_ = game.round
-    if round_.scored or round_.phase is Phase.CLUE:
-        if ending := variant_of(game).ending(game):
-            return finish(game, ending)
-        return finish(game, Ending.LAST_CARD) if round_.scored and out_of_cards(game) else None
+    if round_.scored:
+        return finish(game, Ending.LAST_CARD) if out_of_cards(game) else None
+    if round_.phase is Phase.CLUE:
+        return None
     missing = awaited(game)
     if missing and not round_.out_of_time:
         return None

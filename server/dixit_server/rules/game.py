@@ -28,7 +28,7 @@ class Player(Struct, frozen=True):
     left_with: Cards = ()
     # Rounds as storyteller, counting the laps that went by before they were dealt in.
     told: int = 0
-    # Turns to tell that have passed them by since their last move.
+    # Turns to tell that they have missed since their last move, while others played on.
     missed: int = 0
     messages: int = 0
     fresh_tokens: int = 0
@@ -77,6 +77,7 @@ class Game(Struct, frozen=True):
     paused: bool = False
     deadline: int | None = None
     turns_since_a_person_acted: int = 0
+    missed_since_a_person_acted: tuple[PlayerId, ...] = ()
     idle: bool = False
     ending: str | None = None
     winners: tuple[PlayerId, ...] = ()

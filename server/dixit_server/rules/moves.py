@@ -94,7 +94,7 @@ def turn_to_vote(game: Game, player: Player) -> Objection | None:
         return None
     if player.id == game.round.storyteller:
         return Code.STORYTELLER_CANNOT_VOTE, "The storyteller does not vote."
-    return Code.ALREADY_DONE, "You handed in a card this round, so you do not vote."
+    return Code.ALREADY_DONE, "Your part this round was to hand in a card, so you do not vote."
 
 
 def to_vote(game: Game, player: PlayerId) -> Choice:

@@ -36,6 +36,8 @@ def score_round(game: Game) -> RoundResult:
 
 def finish(game: Game, ending: Ending) -> e.Event:
     """End the game. The highest score wins, unless it never began or nobody stayed."""
-    contenders = [p for p in game.present() if p.ever_dealt and ending is not Ending.ABANDONED]
+    teams = {p.team for p in game.players.values() if p.ever_dealt} - {None}
+    played = [p for p in game.present() if p.ever_dealt or p.team in teams]
+    contenders = [] if ending is Ending.ABANDONED else played
     best = max((player.score for player in contenders), default=0)
     return e.GameFinished(tuple(p.id for p in contenders if p.score == best), ending)

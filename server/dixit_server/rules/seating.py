@@ -56,8 +56,12 @@ def add_bot(game: Game, move: Move[v1.AddBot]) -> e.Event:
         raise Refusal(Code.WRONG_PLAYER, "A bot can only stand in for someone who has left.")
     if partners.chair_taken(game, absent.id):
         raise Refusal(Code.WRONG_PLAYER, "Someone else has taken that place in the team.")
+    seated = [player.team for player in game.seated()]
+    team_has_gone = absent.team is not None and absent.team not in seated
+    if team_has_gone and any(seated.count(team) == 1 for team in seated):
+        raise Refusal(Code.WRONG_PLAYER, "First fill the place of someone whose partner is here.")
     color = _free_color(game) if absent.color in _colors(game) else absent.color
-    at_once = absent.id in game.round.players and bool(absent.left_with)
+    at_once = absent.id in game.round.players and absent.left_with and not team_has_gone
     standing = Standing.SEATED if at_once else Standing.WAITING
     return e.BotStoodIn(absent.id, name, color, standing, absent.left_with, game.round.face_down)
 

@@ -97,5 +97,6 @@ class Classic:
     def ending(self, game: Game) -> Ending | None:
         """Asked whenever no clue is on the table."""
         target = game.settings.target_score
-        reached = game.round.scored and any(p.score >= target for p in game.seated())
+        scored = game.round.scored and not game.paused
+        reached = scored and any(p.score >= target for p in game.seated())
         return Ending.TARGET_SCORE if reached else None

@@ -48,10 +48,12 @@ class Team(InLaps, Odyssey):
         done = {game.players[player].team for player in game.round.played if player != teller}
         return [p.id for p in game.seated() if p.team not in done and p.id != teller]
 
-    # Those who handed in nothing vote, once each.
+    # Those who handed in nothing vote, once each. The storyteller's team never does.
 
     def still_to_vote(self, game: Game) -> list[PlayerId]:
-        return [player for player in super().still_to_vote(game) if player not in game.round.played]
+        assert game.round.storyteller is not None
+        out = {*game.round.played, *partners.team_of(game, game.round.storyteller)}
+        return [player for player in super().still_to_vote(game) if player not in out]
 
     # What either partner earns is the team's. A vote for your partner's card earns no bonus.
 
