@@ -1,4 +1,4 @@
-"""What happens around every request: CORS, and errors as RFC 9457 problems."""
+"""What happens around every request: limits, CORS, and errors as RFC 9457 problems."""
 
 import math
 from http import HTTPStatus
@@ -11,11 +11,14 @@ from dixit_server.api.node import NODE
 from dixit_server.api.specs.documents import ENDPOINTS
 from dixit_server.rules.refusal import Refusal
 
-_ROUTES = [endpoint.route for endpoint in ENDPOINTS]
-_HEADERS = [each["name"] for r in _ROUTES for each in r.parameters if each["in"] == "header"]
+_ROUTES = {endpoint.handler: endpoint.route for endpoint in ENDPOINTS}
+_METHODS = {route.method for route in _ROUTES.values()}
+_HEADERS = {
+    p["name"] for route in _ROUTES.values() for p in route.parameters if p["in"] == "header"
+}
 # There are no cookies, so a page from any origin can do only what its tokens allow.
 _PREFLIGHT = {
-    "Access-Control-Allow-Methods": ", ".join(sorted({"HEAD", *(r.method for r in _ROUTES)})),
+    "Access-Control-Allow-Methods": ", ".join(sorted({"HEAD", *_METHODS})),
     "Access-Control-Allow-Headers": ", ".join(sorted({"Authorization", "Content-Type", *_HEADERS})),
     "Access-Control-Max-Age": "86400",
 }
@@ -34,6 +37,11 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
             return web.Response(status=204, headers=_PREFLIGHT)
+        route = _ROUTES.get(request.match_info.handler)
+        if route is not None and route.counts_as != "nothing":
+            node.limiter.requests.take(address := node.limiter.address(request))
+            if route.counts_as == "creation":
+                node.limiter.creations.take(address)
         return await handler(request)
     except web.HTTPMethodNotAllowed as error:
         allowed = error.headers["Allow"]

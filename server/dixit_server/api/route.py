@@ -10,7 +10,6 @@ from aiohttp.typedefs import Handler
 from msgspec import Struct
 
 from dixit_protocol.v1 import Code
-from dixit_server.api.node import NODE
 from dixit_server.api.specs.schemas import Json
 
 # A JSON message of the protocol; or a schema for each media type; or no body.
@@ -77,19 +76,9 @@ class Endpoint(Struct, frozen=True):
         return [" ".join(paragraph.split()) for paragraph in paragraphs]
 
     def served(self) -> web.RouteDef:
-        route = self.route
-
-        async def within_limits(request: web.Request) -> web.StreamResponse:
-            limiter = request.app[NODE].limiter
-            if route.counts_as != "nothing":
-                limiter.requests.take(address := limiter.address(request))
-                if route.counts_as == "creation":
-                    limiter.creations.take(address)
-            return await self.handler(request)
-
         # A HEAD cannot switch protocols.
-        options: dict[str, Any] = {"allow_head": False} if 101 in route.replies else {}
-        return web.route(route.method, route.path, within_limits, **options)
+        options: dict[str, Any] = {"allow_head": False} if 101 in self.route.replies else {}
+        return web.route(self.route.method, self.route.path, self.handler, **options)
 
 
 def endpoints_in(*modules: ModuleType) -> list[Endpoint]:

@@ -14,7 +14,7 @@ from dixit_server.store.rows import Row
 _CHECKPOINT_EVERY = 256
 
 
-class Position(Struct, frozen=True):
+class Position(Struct, frozen=True, gc=False):
     """Where a game stands: its state, its times and its tokens."""
 
     game: Game

@@ -1,6 +1,6 @@
 """A seat's command, from either transport: gather what deciding needs, then commit it once."""
 
-from msgspec import UNSET
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from dixit_protocol import v1
@@ -10,9 +10,31 @@ from dixit_server.live.game import LiveGame
 from dixit_server.live.registry import Registry
 from dixit_server.rules.actions import Move
 from dixit_server.rules.decide import decide
-from dixit_server.rules.refusal import Refusal
+from dixit_server.rules.refusal import Objection, Refusal
 from dixit_server.sounds.recording import is_sound_id
 from dixit_server.store.sounds import is_uploaded
+
+
+class _Job(Struct, frozen=True, gc=False):
+    """`deck` is the game's when the facts were gathered, and `trouble` why they could not be."""
+
+    token: bytes
+    command_id: str
+    move: Move[Command]
+    deck: str
+    trouble: Objection | None
+
+    def __call__(self, draft: Draft) -> int | None:
+        """The `seq` to acknowledge, or None if the facts have gone stale."""
+        move, key = self.move, (draft.position.keys.seat_of(self.token), self.command_id)
+        if seq := draft.ack_for(key):
+            return seq
+        if self.trouble is not None:
+            decide(draft.game, move, draft.now)  # The rules' own objection comes first.
+            raise Refusal(*self.trouble)
+        if key[0] != move.player or (move.deck and draft.game.settings.deck != self.deck):
+            return None
+        return draft.act(move, command=key)
 
 
 async def submit(
@@ -21,27 +43,17 @@ async def submit(
     """Commit a command, unless its id already was, and return the `seq` of its last event."""
     if not command_id.isprintable():
         raise Refusal(Code.MALFORMED, "A command's id must be printable text.")
-    player = live.log.position.keys.seat_of(token)
-    move, deck, trouble = Move(player, command), live.log.game.settings.deck, None
+    position, trouble = live.log.position, None
+    move = Move(position.keys.seat_of(token), command)
     try:
-        move = await _with_facts(registry, live, move)
+        # Nearly all commands are these two, which need no facts.
+        if type(command) not in (v1.Vote, v1.PlayCards):
+            move = await _with_facts(registry, live, move)
     except Refusal as refusal:
         if refusal.code.retryable:
             raise
-        trouble = refusal
-
-    def job(draft: Draft) -> int | None:
-        key = (draft.position.keys.seat_of(token), command_id)
-        if seq := draft.ack_for(key):
-            return seq
-        if trouble is not None:
-            decide(draft.game, move, draft.now)  # The rules' own objection comes first.
-            raise trouble
-        if key[0] != player or (move.deck and draft.game.settings.deck != deck):
-            return None
-        return draft.act(move, command=key)
-
-    # None means that the facts went stale while they were being gathered.
+        trouble = refusal.code, refusal.message
+    job = _Job(token, command_id, move, position.game.settings.deck, trouble)
     seq = await live.run(job) or await submit(registry, live, token, command_id, command)
     if isinstance(command, v1.Rematch) and (rematch := live.log.game.rematch):
         # The ack says that it can be opened.

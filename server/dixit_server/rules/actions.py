@@ -10,7 +10,7 @@ from dixit_server.rules.values import FIRST_RULESETS, Cards, PlayerId
 C_co = TypeVar("C_co", bound=Command, covariant=True)
 
 
-class Move(Struct, Generic[C_co], frozen=True):
+class Move(Struct, Generic[C_co], frozen=True, gc=False):
     """A seat's command.
 
     `online` guides the choice of an heir when the host leaves. `deck` holds the cards for

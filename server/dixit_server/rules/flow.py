@@ -46,7 +46,7 @@ def _enough_players(game: Game) -> bool:
     variant, round_ = variant_of(game), game.round
     if variant.enough(game, game.seated()):
         return True
-    dealing = round_.scored or round_.phase is Phase.CLUE
+    dealing = round_.scored or round_.clue is None
     return can_deal(game) if dealing else variant.enough(game, game.present())
 
 
@@ -54,7 +54,7 @@ def _close_phase(game: Game) -> e.Event | None:
     round_ = game.round
     if round_.scored:
         return finish(game, Ending.LAST_CARD) if out_of_cards(game) else None
-    if round_.phase is Phase.CLUE:
+    if round_.clue is None:
         return None
     missing = awaited(game)
     if missing and not round_.out_of_time:
@@ -73,7 +73,7 @@ def _open_turn(game: Game) -> e.Event | None:
     round_ = game.round
     if round_.scored:
         return deal(game)
-    if round_.phase is not Phase.CLUE:
+    if round_.clue is not None:
         return None
     seated = game.seated()
     if not variant_of(game).enough(game, seated):

@@ -1,4 +1,7 @@
-"""A game's state: an immutable value, only ever made by replaying events."""
+"""A game's state: an immutable value, only ever made by replaying events.
+
+It holds no cycle, so the collector need not walk it.
+"""
 
 from collections.abc import Mapping
 
@@ -13,7 +16,7 @@ _SEATED, _LEFT = Standing.SEATED, Standing.LEFT
 NO_SUCH_PLAYER: Objection = Code.UNKNOWN_PLAYER, "There is no such player in this game."
 
 
-class Player(Struct, frozen=True):
+class Player(Struct, frozen=True, gc=False):
     id: PlayerId
     name: str
     color: str
@@ -34,7 +37,7 @@ class Player(Struct, frozen=True):
     fresh_tokens: int = 0
 
 
-class Round(Struct, frozen=True, kw_only=True):
+class Round(Struct, frozen=True, kw_only=True, gc=False):
     """Round 0 stands for the time before the first deal, and counts as scored."""
 
     number: int = 0
@@ -55,7 +58,7 @@ class Round(Struct, frozen=True, kw_only=True):
     out_of_time: bool = False
 
 
-class Game(Struct, frozen=True):
+class Game(Struct, frozen=True, gc=False):
     """Each card is in one place: the pile, a hand, an unscored round, or the discards."""
 
     id: str

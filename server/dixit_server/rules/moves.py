@@ -11,6 +11,8 @@ from dixit_server.rules.text import checked_clue
 from dixit_server.rules.values import Cards, PlayerId
 from dixit_server.rules.variants import variant_of
 
+_PLAY, _VOTE = Phase.PLAY, Phase.VOTE
+
 
 class Choice(Struct, frozen=True):
     """A move takes from `fewest` to `most` different cards out of `cards`."""
@@ -28,9 +30,9 @@ def awaited(game: Game) -> tuple[PlayerId, ...]:
     round_ = game.round
     if round_.scored or game.paused or game.ending is not None:
         return ()
-    if round_.phase is Phase.PLAY:
+    if round_.phase is _PLAY:
         return tuple(variant_of(game).still_to_play(game))
-    if round_.phase is Phase.VOTE:
+    if round_.phase is _VOTE:
         return tuple(variant_of(game).still_to_vote(game))
     seated = game.seated()
     if round_.storyteller is not None:

@@ -11,7 +11,7 @@ _encode = msgspec.json.Encoder().encode
 decode_event = msgspec.json.Decoder(Event).decode
 
 
-class Row(Struct, frozen=True):
+class Row(Struct, frozen=True, gc=False):
     """An entry, with what the server must remember of it but no record may hold."""
 
     entry: Entry
@@ -20,7 +20,7 @@ class Row(Struct, frozen=True):
     token_hash: bytes | None = None
 
 
-class Head(Struct, frozen=True):
+class Head(Struct, frozen=True, gc=False):
     """A game as of its last event, and when it next needs the server's attention."""
 
     game: Game

@@ -91,7 +91,9 @@ async def follow_game(request: web.Request) -> web.StreamResponse:
             try:
                 if node.draining:
                     closer()
-                await _converse(node, link, messages, request.match_info["game"], address)
+                # In a task of its own, or each frame would resume all the coroutines above this.
+                game = request.match_info["game"]
+                await asyncio.create_task(_converse(node, link, messages, game, address))
             except Exception as error:  # noqa: BLE001
                 dismiss(link, node.refusal_for(error))
             finally:
@@ -136,8 +138,8 @@ async def _converse(
             if not link.open:
                 break
             answer = await _answer(node, subscriber, data, address)
-            subscriber.answer(answer)
-            await subscriber.answered()
+            if not subscriber.answer(answer):
+                await subscriber.answered()
             if not isinstance(answer, Ack):
                 await link.rest()
     finally:

@@ -55,10 +55,11 @@ class SocketSubscriber:
         )
         link.send(encode(welcome))
 
-    def answer(self, frame: object) -> None:
-        """Send a frame, but not before every event that is committed by now."""
+    def answer(self, frame: object) -> bool:
+        """Send a frame after every event that is committed by now, and say if it has gone yet."""
         self._answers.append(encode(frame))
         self.deliver()
+        return not self._answers
 
     async def answered(self) -> None:
         """Wait until the client has been sent its answers, so that they cannot pile up."""
