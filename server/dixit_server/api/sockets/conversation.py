@@ -2,8 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing, suppress
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -86,14 +85,14 @@ async def follow_game(request: web.Request) -> web.StreamResponse:
         await ws.prepare(request)
         link = ws.link = Link(ws, transport, timing.stall, node.throttle)
         closer = partial(link.close, Close.RECONNECT)
-        async with link.conversation(), aclosing(_messages(ws, link)) as messages:
+        async with link.conversation():
             node.closers.add(closer)
             try:
                 if node.draining:
                     closer()
                 # In a task of its own, or each frame would resume all the coroutines above this.
                 game = request.match_info["game"]
-                await asyncio.create_task(_converse(node, link, messages, game, address))
+                await asyncio.create_task(_converse(node, ws, link, game, address))
             except Exception as error:  # noqa: BLE001
                 dismiss(link, node.refusal_for(error))
             finally:
@@ -102,30 +101,29 @@ async def follow_game(request: web.Request) -> web.StreamResponse:
     return ws
 
 
-async def _messages(ws: _Socket, link: Link) -> AsyncGenerator[bytes | None]:
-    """The payload of each text message, or None for a binary one."""
-    async for message in ws:
-        if message.type is WSMsgType.TEXT:
-            yield message.data
-        elif message.type is WSMsgType.BINARY:
-            yield None
-        else:
-            await link.clear()
-            if message.type is WSMsgType.PING and link.open:
-                with suppress(ConnectionError):
-                    await ws.pong(message.data)
-            await link.rest()
+async def _next_text(ws: _Socket, link: Link) -> bytes | None:
+    """The next text message's payload, or None for a binary one. Raises EOFError at the close."""
+    while (message := await ws.receive()).type is not WSMsgType.TEXT:
+        if message.type is WSMsgType.BINARY:
+            return None
+        if message.type in (WSMsgType.CLOSE, WSMsgType.CLOSING, WSMsgType.CLOSED):
+            raise EOFError
+        await link.clear()
+        if message.type is WSMsgType.PING and link.open:
+            with suppress(ConnectionError):
+                await ws.pong(message.data)
+        await link.rest()
+    data: bytes = message.data
+    return data
 
 
-async def _converse(
-    node: Node, link: Link, messages: AsyncIterator[bytes | None], game: str, address: str
-) -> None:
+async def _converse(node: Node, ws: _Socket, link: Link, game: str, address: str) -> None:
     try:
         async with asyncio.timeout(seconds := node.options.timing.hello):
-            hello = _hello(await anext(messages))
+            hello = _hello(await _next_text(ws, link))
     except TimeoutError:
         raise Refusal(Code.TOO_SLOW, f"Send hello within {seconds:g} s of connecting.") from None
-    except StopAsyncIteration:
+    except EOFError:
         return
     await node.registry.get(game)
     # One read may have answered a whole crowd. The game could leave memory while they file in.
@@ -134,7 +132,8 @@ async def _converse(
     subscriber.live.subscribers.add(subscriber)
     try:
         subscriber.deliver()
-        async for data in messages:
+        while True:
+            data = await _next_text(ws, link)
             if not link.open:
                 break
             answer = await _answer(node, subscriber, data, address)
@@ -142,6 +141,8 @@ async def _converse(
                 await subscriber.answered()
             if not isinstance(answer, Ack):
                 await link.rest()
+    except EOFError:
+        pass
     finally:
         subscriber.live.subscribers.remove(subscriber)
 
