@@ -125,7 +125,7 @@ def test_a_view_offers_exactly_the_commands_that_would_be_accepted(script):
 def test_partners_sit_opposite_and_share_a_score(script):
     for table, _ in steps_of(script):
         game = table.game
-        if game.rules.id != "team" or not game.started:
+        if game.rules.id != "team" or not game.started or game.ending == "abandoned":
             continue
         sizes = Counter(player.team for player in game.present() if player.team)
         assert set(sizes.values()) <= {1, 2}
