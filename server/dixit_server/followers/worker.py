@@ -36,7 +36,6 @@ class Worker:
     def __init__(self, database: Database, timing: Timing) -> None:
         self._database, self._timing = database, timing
         self.followers = {follower.name: follower for follower in FOLLOWERS}
-        self._followed = tuple(follower.follows for follower in FOLLOWERS)
         # Rows of work, for all nodes, at the last look.
         self.waiting = 0
         # Hears the name of a follower that has failed.
@@ -44,11 +43,10 @@ class Worker:
 
     def work_for(self, game: str, rows: Sequence[Row]) -> list[Work]:
         return [
-            Work(game, row.entry.seq, follower.name, follower.creates(event))
+            Work(game, row.entry.seq, follower.name, follower.creates(row.entry.event))
             for row in rows
-            if isinstance(event := row.entry.event, self._followed)
             for follower in self.followers.values()
-            if isinstance(event, follower.follows)
+            if isinstance(row.entry.event, follower.follows)
         ]
 
     async def create_game(self, connection: Connection, draft: Draft) -> None:
